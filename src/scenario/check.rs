@@ -1,0 +1,123 @@
+//! A comparison of one member with a value or with another member.
+
+use serde_json::Value;
+
+use super::step::dotnet_number;
+use super::{Literal, Name};
+use crate::graph::compare::Typed;
+use crate::graph::{Address, Graph};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparator {
+    Above,
+    Below,
+    Equals,
+    NotEquals,
+    OneOf,
+}
+
+impl Comparator {
+    /// Each comparator with its key in a Dale file.
+    pub const KEYS: [(&'static str, Self); 5] = [
+        ("above", Self::Above),
+        ("below", Self::Below),
+        ("equals", Self::Equals),
+        ("notEquals", Self::NotEquals),
+        ("oneOf", Self::OneOf),
+    ];
+
+    pub fn orders(self) -> bool {
+        matches!(self, Self::Above | Self::Below)
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Above => ">",
+            Self::Below => "<",
+            Self::Equals => "==",
+            Self::NotEquals => "!=",
+            Self::OneOf => "one of",
+        }
+    }
+}
+
+/// `P` is a [`Name`] as written, or an [`Address`] once resolved.
+#[derive(Clone, Debug)]
+pub enum Operand<P> {
+    /// One value, or several for `oneOf`.
+    Values(Vec<Literal>),
+    Member(P),
+}
+
+#[derive(Clone, Debug)]
+pub struct Check<P> {
+    pub subject: P,
+    pub comparator: Comparator,
+    pub operand: Operand<P>,
+    pub tolerance: Option<f64>,
+}
+
+impl<P> Check<P> {
+    pub fn equals(subject: P, value: Literal) -> Self {
+        Self { subject, comparator: Comparator::Equals, operand: Operand::Values(vec![value]), tolerance: None }
+    }
+
+    pub fn literals(&self) -> &[Literal] {
+        match &self.operand {
+            Operand::Values(values) => values,
+            Operand::Member(_) => &[],
+        }
+    }
+
+    pub fn other(&self) -> Option<&P> {
+        match &self.operand {
+            Operand::Values(_) => None,
+            Operand::Member(other) => Some(other),
+        }
+    }
+
+    /// The comparison in the words of the host's report, with each operand spelt by `literal` or `member`.
+    pub fn describe(&self, literal: impl Fn(&Literal) -> String, member: impl Fn(&P) -> String) -> String {
+        let values = self.literals().iter().map(literal).collect::<Vec<_>>().join(", ");
+        let operand = match self.other() {
+            Some(other) => format!("{{{}}}", member(other)),
+            None if self.comparator == Comparator::OneOf => format!("[{values}]"),
+            None => values,
+        };
+        let tolerance = self.tolerance.map(|t| format!(" ±{}", dotnet_number(t))).unwrap_or_default();
+        format!("{} {operand}{tolerance}", self.comparator.symbol())
+    }
+}
+
+impl Check<Name> {
+    pub fn text(&self) -> String {
+        self.describe(|literal| literal.raw.clone(), |name| name.text.clone())
+    }
+}
+
+impl Check<Address> {
+    /// Whether the check holds for `actual`. `other` is the second member's value, where there is one.
+    pub fn holds(&self, graph: &Graph, actual: &Value, other: Option<&Value>) -> bool {
+        if self.mixes_boolean_and_number(graph, actual) {
+            return false;
+        }
+        let actual = Typed::live(actual, graph.schema(&self.subject));
+        let test = |expected: Typed| match self.comparator {
+            Comparator::Above => actual.order(expected).is_some_and(std::cmp::Ordering::is_gt),
+            Comparator::Below => actual.order(expected).is_some_and(std::cmp::Ordering::is_lt),
+            Comparator::Equals | Comparator::OneOf => actual.equals(expected, self.tolerance),
+            Comparator::NotEquals => !actual.equals(expected, None),
+        };
+        match &self.operand {
+            Operand::Values(values) => values.iter().any(|literal| test(Typed::literal(&literal.value))),
+            Operand::Member(address) => test(Typed::live(other.unwrap_or(&Value::Null), graph.schema(address))),
+        }
+    }
+
+    /// A PLC tag has no schema to warn from, so this mix fails the check instead of letting `not_equals` pass.
+    pub fn mixes_boolean_and_number(&self, graph: &Graph, actual: &Value) -> bool {
+        let mixed = |a: &Value, b: &Value| a.is_boolean() && b.is_number();
+        graph.schema(&self.subject).format == crate::graph::Format::Tag
+            && self.literals().iter().any(|literal| mixed(actual, &literal.value) || mixed(&literal.value, actual))
+    }
+}
