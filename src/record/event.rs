@@ -1,0 +1,155 @@
+//! What can happen in a run. These types are the run file's format.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::graph::{LogLine, MemberId, Ticks};
+
+/// Times count from the start of the run. `step` counts through setup, steps and outcomes, from 0.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Event {
+    /// What changed across one write, slice, hop or poll. It is empty if only the clock moved.
+    Changes {
+        at: Ticks,
+        values: Vec<(MemberId, Value)>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        qualities: Vec<(MemberId, String)>,
+    },
+    Started {
+        step: usize,
+        at: Ticks,
+    },
+    Ended {
+        step: usize,
+        at: Ticks,
+        outcome: Outcome,
+    },
+    /// The watch list as a check would see it, after setup or after a step.
+    Sample {
+        step: Option<usize>,
+        at: Ticks,
+        values: Vec<Value>,
+    },
+    /// Recorded before the request leaves, so that a write with no answer is on record too.
+    Writing {
+        member: MemberId,
+        value: Value,
+        hand: bool,
+    },
+    /// The answer to the latest write.
+    Wrote {
+        accepted: bool,
+    },
+    Logged(Vec<LogLine>),
+    Note(String),
+    /// The report of the host's own runner.
+    HostReport(Value),
+    /// Fixes the result. Whatever follows is outside the scenario.
+    Finished(Ending),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum StepResult {
+    Ok,
+    Failed,
+    /// The step could not find out.
+    #[default]
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Outcome {
+    pub result: StepResult,
+    pub detail: String,
+    /// Wall-clock time, less pauses.
+    pub elapsed_ms: f64,
+    /// What decided it: a check's one or two sides, what kept a settle moving, or the tags that did not read back.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub seen: Vec<Seen>,
+    /// It ended on values from before a drive.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub held: bool,
+    /// The true values, where they would have ended the step the other way.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub racy: Vec<Seen>,
+    /// A gateway's reply.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub response: Value,
+}
+
+impl Outcome {
+    pub fn new(result: StepResult, detail: impl Into<String>) -> Self {
+        Self { result, detail: detail.into(), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Seen {
+    pub path: String,
+    pub value: Value,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quality: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Status {
+    Running,
+    Succeeded,
+    Failed,
+    TopologyMismatch,
+    /// The run could not find out.
+    Canceled,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Succeeded => "passed",
+            Self::Failed => "failed",
+            Self::TopologyMismatch => "no topology",
+            Self::Canceled => "canceled",
+        }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Running => "▶",
+            Self::Succeeded => "✓",
+            Self::Failed | Self::TopologyMismatch => "✗",
+            Self::Canceled => "⊘",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Ending {
+    pub status: Status,
+    /// Why the run could not find out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub validation_errors: Vec<String>,
+    #[serde(default)]
+    pub elapsed_ms: f64,
+}
+
+impl Ending {
+    pub fn new(status: Status) -> Self {
+        Self { status, error: None, validation_errors: Vec::new(), elapsed_ms: 0.0 }
+    }
+
+    pub fn canceled(error: impl ToString) -> Self {
+        Self { error: Some(error.to_string()), ..Self::new(Status::Canceled) }
+    }
+
+    /// A run that was refused before its first write.
+    pub fn refused(status: Status, validation_errors: Vec<String>) -> Self {
+        Self { validation_errors, ..Self::new(status) }
+    }
+}
