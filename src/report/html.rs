@@ -1,0 +1,23 @@
+//! One self-contained page, with no scripts.
+
+use std::io;
+
+use askama::Template;
+
+use super::svg::Figure;
+use super::{Book, coverage};
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    book: &'a Book,
+    title: String,
+    specs: Vec<coverage::Spec>,
+}
+
+pub fn render(book: &Book) -> io::Result<String> {
+    let title =
+        format!("{}: {}", book.only().map_or("Project", |report| &report.run.scenario.id), book.headline().word());
+    let page = Page { book, title, specs: coverage::of(book) }.render().map_err(io::Error::other)?;
+    Ok(crate::text::printable(&page) + "\n")
+}
