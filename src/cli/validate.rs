@@ -1,0 +1,148 @@
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::context::{Context, block_on, read_configurations};
+use super::output::{Exit, Outcome, ShapeFlag, say, usage};
+use crate::host::Fault;
+use crate::host::devhost::Configuration;
+use crate::host::gateway::Gateway;
+use crate::project::Library;
+use crate::scenario::{Diagnostic, Findings, Scenario, Source};
+use crate::text::count;
+
+/// Check the scenario and topology files
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  stepdeck validate --port 5001
+  stepdeck validate --config configs/ --strict
+  stepdeck validate --structure-only")]
+pub struct Args {
+    /// A host's exported configuration, or a folder of them. Repeatable [default: ask the running host]
+    #[arg(long, value_name = "FILE")]
+    config: Vec<PathBuf>,
+    /// Leave the name paths unchecked, so that no configuration is needed
+    #[arg(long, conflicts_with = "config")]
+    structure_only: bool,
+    /// Let warnings fail too
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    pub output: ShapeFlag,
+}
+
+struct Checked<'a> {
+    source: &'a Source,
+    /// The topology whose paths could not be checked.
+    skipped: Option<&'a str>,
+    findings: Findings,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Outcome {
+        let library = Library::load(context.project());
+        library.near_misses.iter().for_each(|miss| say(&format!("warning: {miss}")));
+        if library.scenarios.is_empty() {
+            return Err(usage(context.project().emptiness()));
+        }
+        let (configurations, mut obstacle) = self.configurations(context, &library)?;
+        let graphs: HashMap<_, _> = configurations.iter().map(|c| (c.graph.topology.as_deref(), &*c.graph)).collect();
+        let workspace = &*context.workspace;
+        let checked = library.scenarios.par_iter().with_min_len(32).map(|scenario| {
+            let graph = scenario.topology().and_then(|topology| graphs.get(&Some(topology)).copied());
+            let findings = workspace.findings(scenario, graph, &library);
+            Checked { source: &scenario.source, skipped: scenario.topology().filter(|_| graph.is_none()), findings }
+        });
+        let mut files: Vec<Checked> = checked.collect();
+        if (context.flags.gateway.is_some() || context.flags.demo) && !self.structure_only {
+            let gateway = context.hosts()?.gateway;
+            let checking = check_tags(&gateway, library.scenarios.iter().map(|scenario| &**scenario).zip(&mut files));
+            obstacle = obstacle.or(block_on(checking)?.err().map(|fault| fault.to_string()));
+        }
+        let topologies = library.topology_files().iter();
+        files.extend(topologies.map(|file| Checked {
+            source: &file.source,
+            skipped: None,
+            findings: file.findings.clone(),
+        }));
+        let errors: usize = files.iter().map(|file| file.findings.errors().len()).sum();
+        let warnings =
+            library.near_misses.len() + files.iter().map(|file| file.findings.warnings().len()).sum::<usize>();
+        let exit = match errors > 0 || (self.strict && warnings > 0) {
+            true => Exit::Failed,
+            false => obstacle.as_ref().map_or(Exit::Passed, |_| Exit::Unknown),
+        };
+        let json = || {
+            let files: Value = files.iter().map(Checked::json).collect();
+            json!({"valid": exit == Exit::Passed, "files": files, "nearMisses": library.near_misses, "error": obstacle})
+        };
+        context.output.either(json, || text(&files, errors, warnings))?;
+        obstacle.iter().for_each(|obstacle| say(&format!("error: {obstacle}")));
+        Ok(exit)
+    }
+
+    /// The configurations to check against, and why there are none if there should be.
+    fn configurations(&self, context: &Context, library: &Library) -> Outcome<(Vec<Configuration>, Option<String>)> {
+        if !self.config.is_empty() || self.structure_only || library.scenarios.iter().all(|scenario| scenario.is_plc())
+        {
+            return Ok((read_configurations(&self.config)?, None));
+        }
+        context.hosts()?;
+        Ok(match context.live_configuration() {
+            Ok(configuration) => (vec![configuration], None),
+            Err(failure) => {
+                let why = format!(
+                    "name paths need a configuration, and {}. Or give --config FILE or --structure-only",
+                    failure.message
+                );
+                (Vec::new(), Some(why))
+            }
+        })
+    }
+}
+
+impl Checked<'_> {
+    fn json(&self) -> Value {
+        let lines = |found: &[Diagnostic]| found.iter().map(|found| found.line(self.source)).collect::<Value>();
+        let (errors, warnings) = (lines(self.findings.errors()), lines(self.findings.warnings()));
+        json!({"file": self.source.name, "skipped": self.skipped, "errors": errors, "warnings": warnings})
+    }
+}
+
+fn text(files: &[Checked], errors: usize, warnings: usize) -> Vec<String> {
+    let rendered =
+        |file: &Checked| file.findings.iter().map(|found| found.render(file.source, 100) + "\n ").collect::<Vec<_>>();
+    let mut lines: Vec<String> = files.iter().flat_map(rendered).collect();
+    let mut topologies: Vec<&str> = files.iter().filter_map(|file| file.skipped).collect();
+    let skipped = topologies.len();
+    topologies.sort_unstable();
+    topologies.dedup();
+    let reason = format!(" (name paths unchecked: no configuration for {})", crate::text::list(&topologies, 5));
+    let counts = [count(files.len(), "file"), count(errors, "error"), count(warnings, "warning")];
+    lines.push(format!("{}, {skipped} skipped{}", counts.join(", "), if skipped > 0 { &reason } else { "" }));
+    lines
+}
+
+/// Asks the gateway for each tag once.
+async fn check_tags<'a, 'b: 'a>(
+    gateway: &Gateway,
+    files: impl Iterator<Item = (&'a Scenario, &'a mut Checked<'b>)>,
+) -> Result<(), Fault> {
+    let mut known = HashMap::new();
+    for (scenario, checked) in files.filter(|(scenario, _)| scenario.is_plc()) {
+        if known.is_empty() {
+            gateway.health().await?;
+        }
+        for tag in &scenario.watch {
+            if !known.contains_key(&tag.text) {
+                known.insert(&tag.text, gateway.look_up(&tag.text).await?);
+            }
+            if let Some((is_missing, mistake)) = known[&tag.text].clone() {
+                checked.findings.add(is_missing, tag.span, mistake);
+            }
+        }
+    }
+    Ok(())
+}

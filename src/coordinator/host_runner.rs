@@ -1,0 +1,145 @@
+//! `--engine host`: the host's own runner does the work, and its report becomes our record.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::recorder::Recorder;
+use crate::engine::Sink;
+use crate::graph::{Ticks, mask};
+use crate::host::Fault;
+use crate::host::devhost::{Configuration, DevHost, HostStatus, Link};
+use crate::record::{Ending, Event, Outcome, Run, Status, StepResult};
+use crate::scenario::Section;
+
+const APPLIES: usize = 4;
+const POLL: Duration = Duration::from_millis(20);
+
+pub async fn run(
+    host: &DevHost,
+    status: &HostStatus,
+    configuration: &Configuration,
+    recorder: &mut Recorder<'_>,
+) -> Ending {
+    let id = recorder.run.scenario.id.clone();
+    match await_report(host, &id, status, configuration).await {
+        Ok(report) => record(report, recorder),
+        Err(Fault::Refused(why)) => {
+            Ending::refused(Status::Failed, vec![format!("the host rejects its copy of the file: {why}")])
+        }
+        Err(fault) => fault.into(),
+    }
+}
+
+async fn await_report(
+    host: &DevHost,
+    id: &str,
+    status: &HostStatus,
+    configuration: &Configuration,
+) -> Result<Value, Fault> {
+    let (mut status, mut configuration) = (status.clone(), configuration.clone());
+    for _ in 0..APPLIES {
+        Link::await_start(host, &configuration.graph, &status, &mut Vec::new()).await?;
+        let Some(run) = host.apply(id).await? else {
+            host.await_generation(&status, &configuration.graph, configuration.graph.blocks.len() as u32).await?;
+            (status, configuration) = (host.status().await?, host.configuration().await?);
+            continue;
+        };
+        loop {
+            let report: Value = host.fetch(&["scenarios", id, "run"], "").await?;
+            match report["status"].as_str() {
+                _ if report["runId"] != *run => {
+                    return Err(Fault::Lost("someone else started a run on the host".into()));
+                }
+                Some("running") => tokio::time::sleep(POLL).await,
+                _ => return Ok(report),
+            }
+        }
+    }
+    Err(Fault::Lost(format!("the host recycled {APPLIES} times and did not start the run. See its console")))
+}
+
+fn record(mut report: Value, recorder: &mut Recorder) -> Ending {
+    let scenario = recorder.run.scenario.clone();
+    let count = |key: &str| report[key].as_array().map_or(0, Vec::len);
+    let setup = scenario.steps.iter().filter(|step| step.section == Section::Setup).count();
+    let other_copy = "the host ran its own copy of the file, which differs from this one";
+    if (count("setup"), count("steps")) != (setup, scenario.steps.len() - setup) {
+        return Ending::canceled(format!("{other_copy}. Start the host in this project"));
+    } else if report["fileHash"] != *scenario.source.hash {
+        recorder.event(Event::Note(other_copy.to_owned()));
+    }
+    conceal(&mut report, &recorder.run);
+    let mut at = Ticks::ZERO;
+    for (step, entry) in scenario.steps.iter().enumerate() {
+        if step == setup {
+            sample(&report, None, at, recorder);
+        }
+        let row = &report[key_of(entry.section)][entry.index];
+        let result = match row["status"].as_str() {
+            Some("ok") => StepResult::Ok,
+            Some("failed") => StepResult::Failed,
+            _ => break,
+        };
+        recorder.event(Event::Started { step, at });
+        let elapsed_ms = row["elapsedMs"].as_f64().unwrap_or_default();
+        at = at + Ticks((row["virtualElapsedMs"].as_f64().unwrap_or(elapsed_ms) * 1e4).round() as i64);
+        if entry.section == Section::Steps {
+            sample(&report, Some(step), at, recorder);
+        }
+        let outcome = Outcome { elapsed_ms, ..Outcome::new(result, row["detail"].as_str().unwrap_or_default()) };
+        recorder.event(Event::Ended { step, at, outcome });
+    }
+    let errors = serde_json::from_value(report["validationErrors"].clone()).unwrap_or_default();
+    let is_whole =
+        (0..scenario.steps.len()).all(|step| recorder.run.outcome(step).is_some_and(|o| o.result == StepResult::Ok));
+    let ending = match serde_json::from_value(report["status"].clone()) {
+        Ok(Status::Succeeded) if is_whole => Ending::new(Status::Succeeded),
+        Ok(status @ (Status::Failed | Status::TopologyMismatch)) => Ending::refused(status, errors),
+        _ => Ending::canceled(format!("the host's runner did not finish: its status is {}", report["status"])),
+    };
+    recorder.event(Event::HostReport(report));
+    ending
+}
+
+fn key_of(section: Section) -> &'static str {
+    if section == Section::Setup { "setup" } else { "steps" }
+}
+
+fn sample(report: &Value, step: Option<usize>, at: Ticks, recorder: &mut Recorder) {
+    let run = &recorder.run;
+    let index = step.map_or(-1, |step| run.scenario.steps[step].index as i64);
+    let Some(trace) = report["watchTrace"].as_array().into_iter().flatten().find(|trace| trace["stepIndex"] == index)
+    else {
+        return;
+    };
+    let read =
+        |name: &crate::scenario::Name| crate::graph::field(&trace["values"], &name.text).cloned().unwrap_or_default();
+    let values: Vec<Value> = run.scenario.watch.iter().map(read).collect();
+    let wholes = run.watched().iter().zip(&values).filter(|(address, _)| address.fields.is_empty());
+    let changes = wholes.map(|(address, value)| (address.member, value.clone())).collect();
+    recorder.event(Event::Changes { at, values: changes, qualities: Vec::new() });
+    recorder.event(Event::Sample { step, at, values });
+}
+
+/// The host's report spells out write-only values.
+fn conceal(report: &mut Value, run: &Run) {
+    let (graph, scenario) = (&run.graph, &run.scenario);
+    for step in &scenario.steps {
+        let mut names = step.action.reads().into_iter().chain(step.action.write().map(|(name, _)| name));
+        let is_secret =
+            names.any(|name| graph.resolve(&name.text).is_ok_and(|found| graph[found.member].schema.has_secret()));
+        if let Some(row) = report[key_of(step.section)][step.index].as_object_mut().filter(|_| is_secret) {
+            row.insert("argument".to_owned(), step.argument().into());
+            row.entry("detail").and_modify(|detail| *detail = detail.as_str().map(|_| mask::HIDDEN).into());
+        }
+    }
+    let traces = report["watchTrace"].as_array_mut().into_iter().flatten();
+    for (key, value) in traces.filter_map(|trace| trace.get_mut("values")?.as_object_mut()).flatten() {
+        let name = scenario.watch.iter().find(|name| name.text.eq_ignore_ascii_case(key));
+        if let Some(address) = name.and_then(|name| graph.resolve(&name.text).ok()) {
+            let whole = &graph[address.member].schema;
+            *value = mask::secrets(if whole.write_only { whole } else { graph.schema(&address) }, value.take());
+        }
+    }
+}

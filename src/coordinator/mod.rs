@@ -1,0 +1,59 @@
+//! All around a run that the player and `run` share: locks, recording, pruning, rewinding and suites.
+
+mod git;
+mod guard;
+mod host_runner;
+mod lease;
+mod memory;
+mod prepare;
+mod recorder;
+mod session;
+mod suite;
+mod workspace;
+
+pub use guard::{Stop, interruption};
+pub use lease::Lease;
+pub use memory::Marks;
+pub use recorder::Update;
+pub use session::{Job, Remote, Session, why_no_rewind};
+pub use suite::{Progress, Suite};
+pub use workspace::{Standing, Workspace};
+
+use crate::host::devhost::DevHost;
+use crate::host::gateway::Gateway;
+use crate::scenario::Scenario;
+
+/// The hosts that the settings name. There is at least one DevHost.
+#[derive(Clone)]
+pub struct Hosts {
+    pub dev: Vec<DevHost>,
+    pub gateway: Gateway,
+    /// They run inside this process, so nobody else needs to be kept off them.
+    pub private: bool,
+}
+
+/// Where one run goes.
+#[derive(Clone)]
+pub enum Host {
+    Dev(DevHost),
+    Gateway(Gateway),
+}
+
+impl Hosts {
+    pub fn of(&self, scenario: &Scenario) -> Host {
+        if scenario.is_plc() { Host::Gateway(self.gateway.clone()) } else { Host::Dev(self.dev[0].clone()) }
+    }
+
+    pub fn lease(&self, host: &Host) -> Lease {
+        Lease::new(host.url(), self.private)
+    }
+}
+
+impl Host {
+    pub fn url(&self) -> &crate::host::Url {
+        match self {
+            Self::Dev(host) => host.base(),
+            Self::Gateway(gateway) => gateway.url(),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A project with its runs and verdicts.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::git;
+use crate::graph::Graph;
+use crate::project::{Library, Project};
+use crate::record::{Run, Store, Summary};
+use crate::report::Report;
+use crate::review::{ItemReview, ItemState, Reviews};
+use crate::scenario::{Dialect, Findings, Plan, Scenario, lint};
+use crate::text::suggest;
+
+pub struct Workspace {
+    pub project: Project,
+    pub store: Store,
+    pub reviews: Reviews,
+    pub keep_runs: usize,
+    /// How long a PLC tag may take to read back.
+    pub verify_timeout: Duration,
+    /// The reviewer's name, if the settings give one.
+    pub by: Option<String>,
+    pub(super) said_read_only: AtomicBool,
+}
+
+/// How a scenario fared in its latest run.
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub summary: Summary,
+    /// The state of each judge item.
+    pub items: Vec<ItemState>,
+}
+
+impl Standing {
+    pub fn of(report: &Report) -> Self {
+        Self { summary: Summary::of(&report.run), items: report.review.items.iter().map(ItemReview::state).collect() }
+    }
+
+    /// The state of a scenario's worst judge item, if it has any.
+    pub fn review(standing: Option<&Self>, scenario: &Scenario) -> Option<ItemState> {
+        let worst = standing.and_then(|standing| standing.items.iter().copied().min());
+        (!scenario.judge.is_empty()).then(|| worst.unwrap_or(ItemState::Open))
+    }
+}
+
+impl Workspace {
+    pub fn new(project: Project) -> Self {
+        Self {
+            store: Store { own: project.state(), spare: project.spare_state() },
+            reviews: Reviews { folder: project.reviews() },
+            project,
+            keep_runs: 20,
+            verify_timeout: Duration::from_secs(2),
+            by: None,
+            said_read_only: AtomicBool::new(false),
+        }
+    }
+
+    /// The settings' name, else git's user, else the login.
+    pub fn reviewer(&self) -> String {
+        self.by
+            .clone()
+            .or_else(|| git::user(&self.project.home()))
+            .or_else(|| whoami::username().ok())
+            .unwrap_or_default()
+    }
+
+    pub fn latest(&self, id: &str) -> Result<Option<Run>, String> {
+        self.store.files(id).first().map(|path| Run::open(path).map_err(|error| error.to_string())).transpose()
+    }
+
+    /// A run by its file or its id, or the latest run of a scenario.
+    pub fn find_run(&self, name: &str) -> Result<Run, String> {
+        let named_file = Some(Path::new(name)).filter(|path| path.is_file()).map(Path::to_owned);
+        let path = named_file.or_else(|| self.store.files(name).into_iter().next()).or_else(|| self.store.find(name));
+        let missing = || match self.project.load(name) {
+            Ok(_) => format!("'{name}' has no run yet. Make one with `stepdeck run {name}`"),
+            Err(_) => {
+                let ids = self.store.scenarios();
+                let fix = suggest(name, ids.iter().map(String::as_str));
+                format!("'{name}' is not a run file, the id of a run, or a scenario with a run; {fix}")
+            }
+        };
+        Run::open(&path.ok_or_else(missing)?).map_err(|error| error.to_string())
+    }
+
+    pub fn last_green(&self, than: &Run) -> Result<Run, String> {
+        let id = &than.scenario.id;
+        let path = self
+            .store
+            .last_green(id, &than.header)
+            .ok_or(format!("'{id}' has no earlier green run to compare with"))?;
+        Run::open(&path).map_err(|error| error.to_string())
+    }
+
+    pub fn report(&self, run: Arc<Run>) -> Report {
+        Report { review: self.reviews.review(&run), run }
+    }
+
+    /// Opens the run itself only where there are verdicts to weigh against it.
+    pub fn standing(&self, scenario: &Scenario) -> Option<Standing> {
+        let (path, summary) =
+            self.store.files(&scenario.id).into_iter().find_map(|p| Summary::read(&p).ok().map(|s| (p, s)))?;
+        let items = match self.reviews.load(&scenario.id).0.is_empty() {
+            true => vec![ItemState::Open; scenario.judge.len()],
+            false => self.reviews.review(&Run::open(&path).ok()?).items.iter().map(ItemReview::state).collect(),
+        };
+        Some(Standing { summary, items })
+    }
+
+    /// All that can be said against a file, given the graph of its topology if that is known.
+    pub fn findings(&self, scenario: &Scenario, graph: Option<&Graph>, library: &Library) -> Findings {
+        let mut findings = graph.map_or_else(|| scenario.findings.clone(), |graph| Plan::resolve(scenario, graph).1);
+        findings.extend(self.version_findings(scenario));
+        if let (Dialect::Dale { topology_span, .. }, Some(id), Some(files), None) =
+            (&scenario.dialect, scenario.topology(), &library.topologies, graph)
+            && !files.iter().any(|file| file.id == id)
+        {
+            let fix = suggest(id, files.iter().map(|file| file.id.as_str()));
+            findings.error(*topology_span, format!("there is no topology '{id}'"), fix);
+        }
+        findings
+    }
+
+    pub(super) fn version_findings(&self, scenario: &Scenario) -> Findings {
+        let earlier = scenario.is_plc().then(|| self.latest(&scenario.id).ok().flatten()).flatten();
+        earlier.map(|run| lint::version_against(&run.scenario, scenario)).unwrap_or_default()
+    }
+}

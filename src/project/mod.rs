@@ -1,0 +1,106 @@
+//! Finds the folders and the settings, and loads and watches the files.
+
+mod library;
+mod settings;
+mod watch;
+
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+
+pub use library::{Library, Scanner, read_source};
+pub use settings::{Settings, SettingsError};
+pub use watch::follow;
+
+use crate::scenario::{DALE_SUFFIX, Scenario};
+use crate::text::{digest, suggest};
+
+const USUAL_FOLDERS: [&str; 2] = ["scenarios", "testing/scenarios"];
+
+/// A scenarios directory, and all that sits beside it.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// As the user gave it. It need not exist yet.
+    pub scenarios: PathBuf,
+    pub root: PathBuf,
+}
+
+impl Project {
+    pub fn locate(dir: Option<&Path>) -> Self {
+        let usual = || USUAL_FOLDERS.into_iter().find(|dir| Path::new(dir).is_dir()).unwrap_or(USUAL_FOLDERS[0]);
+        let scenarios = dir.map_or_else(|| usual().into(), Path::to_owned);
+        // `.` and `..` have no name of their own to take off.
+        let root = match scenarios.file_name() {
+            Some(_) => scenarios.parent().map(Path::to_owned).unwrap_or_default(),
+            None => scenarios.join(".."),
+        };
+        Self { scenarios, root }
+    }
+
+    /// The root in a form that a process can be started in.
+    pub fn home(&self) -> PathBuf {
+        self.root.join(".")
+    }
+
+    pub fn topologies(&self) -> PathBuf {
+        self.root.join("topologies")
+    }
+
+    pub fn reviews(&self) -> PathBuf {
+        self.root.join("reviews")
+    }
+
+    pub fn results(&self) -> PathBuf {
+        self.root.join("results")
+    }
+
+    pub fn state(&self) -> PathBuf {
+        self.root.join(".stepdeck")
+    }
+
+    /// Stands in for [`Project::state`] where the project is read-only.
+    pub fn spare_state(&self) -> Option<PathBuf> {
+        let root = self.home().canonicalize().ok()?;
+        Some(user_state()?.join("projects").join(&digest([root.as_os_str().as_encoded_bytes()])[..16]))
+    }
+
+    pub fn file(&self, scenario: &Scenario) -> PathBuf {
+        self.scenarios.join(&scenario.source.name)
+    }
+
+    /// Reads one scenario, without reading the others unless it is missing.
+    pub fn load(&self, id: &str) -> Result<Scenario, String> {
+        let names = [format!("{id}{DALE_SUFFIX}"), format!("{id}.json")];
+        let paths = names.iter().filter(|_| !id.contains(['/', '\\'])).map(|name| self.scenarios.join(name));
+        let mut found = paths.filter(|path| path.exists()).filter_map(|path| library::read_scenario(&path));
+        found.find(|scenario| scenario.id == id).ok_or_else(|| self.unknown(id, &Library::load(self)))
+    }
+
+    /// Why there is no scenario of this id.
+    pub fn unknown(&self, id: &str, library: &Library) -> String {
+        let ids = library.scenarios.iter().map(|scenario| scenario.id.as_str());
+        let fix = match library.near_misses.iter().find(|miss| miss.starts_with(&format!("{id}."))) {
+            Some(miss) => miss.clone(),
+            None if library.scenarios.is_empty() => self.emptiness(),
+            None => suggest(id.rsplit(['/', '\\']).next().unwrap_or(id).trim_end_matches(DALE_SUFFIX), ids),
+        };
+        format!("there is no scenario '{id}'; {fix}")
+    }
+
+    /// What to tell someone whose project has no scenarios.
+    pub fn emptiness(&self) -> String {
+        match std::fs::read_dir(&self.scenarios) {
+            Ok(_) => format!("{} holds no *{DALE_SUFFIX} files and no PLC scenarios", self.scenarios.display()),
+            Err(error) => format!("{} cannot be read: {error}. Name the folder with --dir", self.scenarios.display()),
+        }
+    }
+}
+
+pub fn user_config() -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.config_dir().join("stepdeck"))
+}
+
+pub fn user_state() -> Option<PathBuf> {
+    let folders = etcetera::choose_base_strategy().ok()?;
+    Some(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("stepdeck"))
+}
