@@ -1,6 +1,4 @@
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::ValueEnum;
 
@@ -8,7 +6,7 @@ use super::context::Context;
 use super::output::{Exit, Outcome, deliver, say, usage};
 use crate::project::Library;
 use crate::record::Run;
-use crate::report::{Book, Format};
+use crate::report::Format;
 
 /// Write a report of one run, of several, or of the whole project
 #[derive(clap::Args)]
@@ -40,27 +38,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         let library = if self.all { Library::load(context.project()) } else { Library::default() };
-        let mut runs = self.runs(context, &library)?;
-        if self.all {
-            runs.sort_by_key(|run| run.header.started);
-            runs = runs
-                .into_iter()
-                .map(|run| (run.scenario.id.clone(), run))
-                .collect::<BTreeMap<_, _>>()
-                .into_values()
-                .collect();
-        }
+        let runs = self.runs(context, &library)?;
         if runs.is_empty() {
             return Err(usage("there is no run to report on. Make one with `stepdeck run`"));
         }
-        let ran: BTreeSet<&String> = runs.iter().map(|run| &run.scenario.id).collect();
-        let unrun: Vec<_> = library.scenarios.iter().filter(|scenario| !ran.contains(&scenario.id)).cloned().collect();
-        let is_project = self.all || runs.len() > 1;
-        let book = Book {
-            reports: runs.into_iter().map(|run| context.workspace.report(Arc::new(run))).collect(),
-            unrun,
-            is_project,
-        };
+        let book = context.workspace.book(runs, self.all.then_some(&library));
         let extension = self.output.as_deref().and_then(Path::extension).unwrap_or_default();
         let by_extension = Format::value_variants().iter().copied().find(|format| extension == format.extension());
         let text = book.render(self.format.or(by_extension).unwrap_or(Format::Md));

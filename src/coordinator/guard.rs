@@ -77,29 +77,3 @@ impl Guard<'_> {
         done
     }
 }
-
-/// Ends when the process is asked to. The handlers are in place once this returns, which must be inside a runtime.
-pub fn interruption() -> impl Future<Output = &'static str> {
-    #[cfg(unix)]
-    let signalled = {
-        use tokio::signal::unix::{SignalKind, signal};
-        let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()];
-        let mut signals: Vec<_> = kinds.into_iter().filter_map(|kind| signal(kind).ok()).collect();
-        std::future::poll_fn(move |context| {
-            match signals.iter_mut().any(|signal| signal.poll_recv(context).is_ready()) {
-                true => std::task::Poll::Ready(()),
-                false => std::task::Poll::Pending,
-            }
-        })
-    };
-    #[cfg(not(unix))]
-    let signalled = async {
-        if tokio::signal::ctrl_c().await.is_err() {
-            pending().await
-        }
-    };
-    async {
-        signalled.await;
-        "the run was interrupted"
-    }
-}

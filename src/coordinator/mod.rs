@@ -8,14 +8,16 @@ mod memory;
 mod prepare;
 mod recorder;
 mod session;
+mod signal;
 mod suite;
 mod workspace;
 
-pub use guard::{Stop, interruption};
+pub use guard::Stop;
 pub use lease::Lease;
 pub use memory::Marks;
 pub use recorder::Update;
 pub use session::{Job, Remote, Session, why_no_rewind};
+pub use signal::{Signal, interruption};
 pub use suite::{Progress, Suite};
 pub use workspace::{Standing, Workspace};
 

@@ -1,5 +1,6 @@
 //! A project with its runs and verdicts.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -9,7 +10,7 @@ use super::git;
 use crate::graph::Graph;
 use crate::project::{Library, Project};
 use crate::record::{Run, Store, Summary};
-use crate::report::Report;
+use crate::report::{Book, Report};
 use crate::review::{ItemReview, ItemState, Reviews};
 use crate::scenario::{Dialect, Findings, Plan, Scenario, lint};
 use crate::text::suggest;
@@ -98,6 +99,19 @@ impl Workspace {
 
     pub fn report(&self, run: Arc<Run>) -> Report {
         Report { review: self.reviews.review(&run), run }
+    }
+
+    /// With a library it is the project's report: the newest run of each scenario, and the scenarios that have none.
+    pub fn book(&self, mut runs: Vec<Run>, library: Option<&Library>) -> Book {
+        let mut unrun = Vec::new();
+        if let Some(library) = library {
+            runs.sort_by_key(|run| run.header.started);
+            let newest: BTreeMap<_, _> = runs.into_iter().map(|run| (run.scenario.id.clone(), run)).collect();
+            unrun.extend(library.scenarios.iter().filter(|scenario| !newest.contains_key(&scenario.id)).cloned());
+            runs = newest.into_values().collect();
+        }
+        let is_project = library.is_some() || runs.len() > 1;
+        Book { reports: runs.into_iter().map(|run| self.report(Arc::new(run))).collect(), unrun, is_project }
     }
 
     /// Opens the run itself only where there are verdicts to weigh against it.

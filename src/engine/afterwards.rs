@@ -10,7 +10,7 @@ use crate::record::Event;
 use crate::scenario::Literal;
 
 /// How far "would it pass later?" looks.
-pub const LATER_BOUND: Ticks = Ticks::whole_seconds(120);
+const LATER_BOUND: Ticks = Ticks::whole_seconds(120);
 
 #[derive(Clone, Debug)]
 pub enum Afterwards {

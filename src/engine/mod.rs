@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use afterwards::{Afterwards, LATER_BOUND};
+pub use afterwards::Afterwards;
 pub use condition::Condition;
 pub use control::{Breaks, Command, Controls, Pace, Phase};
 pub use writes::HandWrite;

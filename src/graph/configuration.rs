@@ -124,7 +124,6 @@ impl Graph {
                 endpoint: mapping.map(|mapping| keys.map(|key| text(&mapping[key]))),
                 drivable: if self.newer { input_fields.is_some() } else { !is_output },
                 assertable: is_output || output_fields.is_some(),
-                input_fields: input_fields.unwrap_or_default(),
                 output_fields,
                 forwards_to: None,
             };

@@ -67,7 +67,6 @@ pub struct Contract {
     pub endpoint: Option<[String; 3]>,
     pub drivable: bool,
     pub assertable: bool,
-    pub input_fields: Vec<String>,
     /// `None` where the host does not say.
     pub output_fields: Option<Vec<String>>,
     /// The paired contract that receives what is written here.

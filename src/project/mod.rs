@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 
 pub use library::{Library, Scanner, read_source};
-pub use settings::{Settings, SettingsError};
+pub use settings::Settings;
 pub use watch::follow;
 
 use crate::scenario::{DALE_SUFFIX, Scenario};

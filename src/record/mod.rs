@@ -8,8 +8,8 @@ mod store;
 mod timeline;
 
 pub use event::{Ending, Event, Outcome, Seen, Status, StepResult};
-pub use file::{OpenError, Summary, Writer};
+pub use file::{Summary, Writer};
 pub use header::{Header, HostInfo};
-pub use run::{Attempt, Run, Sample, StepStatus};
+pub use run::{Attempt, Run, Sample, StepStatus, Write};
 pub use store::{Store, folder_name, unique_id};
-pub use timeline::{Frame, Timeline};
+pub use timeline::Timeline;

@@ -74,6 +74,8 @@ pub struct Write {
     pub member: MemberId,
     pub value: Value,
     pub hand: bool,
+    /// The last step that had begun.
+    pub after: Option<usize>,
     /// `None` if no answer came, so that it may or may not have been applied.
     pub accepted: Option<bool>,
 }
@@ -196,7 +198,10 @@ impl Run {
                 self.samples.push(Sample { step, at, values })
             }
             Event::Sample { .. } => {}
-            Event::Writing { member, value, hand } => self.writes.push(Write { member, value, hand, accepted: None }),
+            Event::Writing { member, value, hand } => {
+                let after = if hand { self.last_begun() } else { self.current };
+                self.writes.push(Write { member, value, hand, after, accepted: None });
+            }
             Event::Wrote { accepted } => self.writes.last_mut().into_iter().for_each(|w| w.accepted = Some(accepted)),
             Event::Logged(lines) => {
                 self.logs.extend(lines.into_iter().map(|line| Logged { step: self.current, frame, line }));

@@ -12,7 +12,6 @@ use crate::graph::{Address, Graph, MemberId, Ticks, mask};
 pub struct Frame {
     pub at: Ticks,
     pub step: Option<usize>,
-    pub changes: usize,
 }
 
 /// A JSON value in a third of the room, since a run may hold millions.
@@ -69,7 +68,7 @@ pub struct Timeline {
 impl Timeline {
     pub fn push(&mut self, at: Ticks, step: Option<usize>, values: Vec<(MemberId, Value)>) {
         let frame = self.frames.len() as u32;
-        self.frames.push(Frame { at: at.max(self.end()), step, changes: values.len() });
+        self.frames.push(Frame { at: at.max(self.end()), step });
         self.points += values.len();
         for (order, (member, value)) in (0..).zip(values) {
             if self.series.len() <= member.index() {

@@ -35,6 +35,16 @@ pub enum Format {
 }
 
 impl Format {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Md => "Markdown",
+            Self::Json => "JSON",
+            Self::Junit => "JUnit",
+            Self::Html => "HTML",
+            Self::Csv => "CSV",
+        }
+    }
+
     pub fn extension(self) -> &'static str {
         match self {
             Self::Md => "md",

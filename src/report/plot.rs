@@ -68,6 +68,18 @@ impl Plot {
         (!value.is_null()).then(|| known.unwrap_or(self.states.len() - 1) as f64)
     }
 
+    /// Renumbers another plot's states by ours, so that the two can share an axis.
+    pub fn share_states(&mut self, other: &mut Self) {
+        if !other.states.is_empty() {
+            other
+                .points
+                .iter_mut()
+                .for_each(|(_, height)| *height = height.and_then(|at| self.state(other.states[at as usize].clone())));
+            self.range = Some((0.0, self.states.len() as f64 - 1.0));
+            (other.states, other.range) = (self.states.clone(), self.range);
+        }
+    }
+
     /// The corners of a line that holds each value until the next, up to `end` seconds. A null breaks the line.
     pub fn strokes(&self, end: f64) -> Vec<Vec<(f64, f64)>> {
         let ends = self.points.iter().skip(1).map(|(at, _)| *at).chain([end]);

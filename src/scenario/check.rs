@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
+use super::Literal;
 use super::step::dotnet_number;
-use super::{Literal, Name};
 use crate::graph::compare::Typed;
 use crate::graph::{Address, Graph};
 
@@ -41,7 +41,7 @@ impl Comparator {
     }
 }
 
-/// `P` is a [`Name`] as written, or an [`Address`] once resolved.
+/// `P` is a name as written, or an [`Address`] once resolved.
 #[derive(Clone, Debug)]
 pub enum Operand<P> {
     /// One value, or several for `oneOf`.
@@ -86,12 +86,6 @@ impl<P> Check<P> {
         };
         let tolerance = self.tolerance.map(|t| format!(" ±{}", dotnet_number(t))).unwrap_or_default();
         format!("{} {operand}{tolerance}", self.comparator.symbol())
-    }
-}
-
-impl Check<Name> {
-    pub fn text(&self) -> String {
-        self.describe(|literal| literal.raw.clone(), |name| name.text.clone())
     }
 }
 

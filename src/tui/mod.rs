@@ -1,26 +1,200 @@
-pub struct Theme;
-impl Theme {
-    pub fn load(_: &str) -> Result<Self, String> {
-        Ok(Self)
-    }
-}
+//! The player. `update` is pure and returns effects, `effects` performs them, and `view` draws the `state`.
+
+mod action;
+mod effects;
+mod message;
+mod screen;
+mod state;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod update;
+mod view;
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+pub use theme::Theme;
+
+use crate::coordinator::{Hosts, Signal, Workspace, interruption};
+use crate::record::Run;
+use effects::Performer;
+use message::{Effect, Message, TerminalJob};
+use screen::Screen;
+use state::{App, Deck, Focus, Setting};
+use terminal::Terminal;
+use theme::Tone;
+
+/// With nothing else to do, the loop wakes this seldom, for the ages in the library.
+const IDLE: Duration = Duration::from_secs(300);
+/// A flood of messages is taken in for this long before the screen gets its turn.
+const INTAKE: Duration = Duration::from_millis(4);
+/// After a signal the process ends within this long, even if it is stuck writing to a dead link.
+const LAST_CALL: Duration = Duration::from_millis(900);
+
 pub enum Opening {
     Library,
     Scenario(String),
-    Run(Box<crate::record::Run>),
+    Run(Box<Run>),
 }
+
 pub struct Launch {
+    pub workspace: Arc<Workspace>,
+    pub hosts: Hosts,
+    pub opening: Opening,
     pub theme: Theme,
     pub ascii: bool,
     pub by: Option<String>,
-    pub hosts: crate::coordinator::Hosts,
-    pub workspace: std::sync::Arc<crate::coordinator::Workspace>,
-    pub opening: Opening,
 }
+
+/// What is left to say once the terminal has been given back.
 pub struct Farewell {
     pub words: Vec<String>,
     pub interrupted: bool,
 }
-pub fn play(_: Launch) -> std::io::Result<Farewell> {
-    Err(std::io::Error::other("x"))
+
+pub fn play(launch: Launch) -> io::Result<Farewell> {
+    let workspace = Arc::clone(&launch.workspace);
+    let mut player = Player::new(launch, io::stdout())?;
+    let terminal = Terminal::open(player.sender.clone())?;
+    player.heed_signals(terminal.is_lent());
+    player.take(terminal::resized());
+    while player.app.quit.is_none() {
+        let Ok(jobs) = player.turn(IDLE) else {
+            player.app.quit = Some(true);
+            break;
+        };
+        for job in jobs {
+            let done = match job {
+                TerminalJob::Copy(text) => terminal::copy(text),
+                TerminalJob::Edit(scenario, line) => terminal.edit(&workspace.project.file(&scenario), line),
+                TerminalJob::Suspend => terminal.suspend(),
+                TerminalJob::Repaint => Ok(()),
+            };
+            player.take(terminal::resized());
+            done.err().into_iter().for_each(|error| player.take(Message::Notice(Tone::Bad, error.to_string())));
+        }
+    }
+    let farewell = player.leave();
+    drop(terminal);
+    Ok(farewell)
+}
+
+/// The loop, apart from the real terminal, so that tests can drive it.
+struct Player<W> {
+    app: App,
+    performer: Performer,
+    screen: Screen<W>,
+    theme: Theme,
+    ascii: bool,
+    sender: Sender<Message>,
+    messages: Receiver<Message>,
+    jobs: Vec<TerminalJob>,
+    is_dirty: bool,
+}
+
+impl<W: Write> Player<W> {
+    fn new(Launch { workspace, hosts, opening, theme, ascii, by }: Launch, out: W) -> io::Result<Self> {
+        let (sender, messages) = channel();
+        let setting = Setting {
+            host: hosts.dev[0].name(),
+            gateway: hosts.gateway.url().to_string(),
+            has_gateway: hosts.gateway.is_set(),
+            is_demo: hosts.private,
+            emptiness: workspace.project.emptiness(),
+            is_recorded: matches!(opening, Opening::Run(_)),
+        };
+        let mut app = App { setting, ..App::default() };
+        let performer = Performer::new(&workspace, hosts, by, &sender)?;
+        match opening {
+            Opening::Library => performer.follow_files(&workspace),
+            Opening::Scenario(id) => {
+                (app.shelf.wanted, app.focus) = (Some(id), Focus::Steps);
+                performer.follow_files(&workspace);
+            }
+            Opening::Run(run) => {
+                app.effects.push(Effect::Load { id: run.scenario.id.clone(), with_run: false });
+                let deck = Deck::new(Arc::clone(&run.scenario));
+                (app.deck, app.focus) =
+                    (Some(Deck { run: Some(Arc::from(run)), is_own_run: true, ..deck }), Focus::Steps);
+            }
+        }
+        Ok(Self {
+            app,
+            performer,
+            screen: Screen::new(out),
+            theme,
+            ascii,
+            sender,
+            messages,
+            jobs: Vec::new(),
+            is_dirty: true,
+        })
+    }
+
+    fn heed_signals(&self, is_lent: impl Fn() -> bool + Send + 'static) {
+        let (_inside, sender) = (self.performer.runtime.enter(), self.sender.clone());
+        let mut signalled = Box::pin(interruption());
+        tokio::spawn(async move {
+            // Ctrl-C in an editor that has our terminal is the editor's business.
+            while signalled.await == Signal::Interrupt && is_lent() {
+                signalled = Box::pin(interruption());
+            }
+            let _ = sender.send(Message::Interrupted);
+            std::thread::spawn(|| {
+                std::thread::sleep(LAST_CALL);
+                let _ = crossterm::terminal::disable_raw_mode();
+                std::process::exit(130);
+            });
+        });
+    }
+
+    fn take(&mut self, message: Message) {
+        match message {
+            Message::Key(_) | Message::Paste(_) => self.screen.key_pressed(),
+            Message::Resize(..) => {
+                self.screen.key_pressed();
+                self.screen.forget();
+            }
+            _ => {}
+        }
+        let effects = self.app.update(message);
+        self.jobs.extend(self.performer.perform(&self.app, effects));
+        self.is_dirty = true;
+    }
+
+    /// Draws if that is due, then sleeps until something arrives and takes it in. Gives what needs the terminal.
+    fn turn(&mut self, patience: Duration) -> io::Result<Vec<TerminalJob>> {
+        if self.is_dirty && self.screen.ready_at() <= Instant::now() {
+            self.screen.show(view::draw(&self.app, &self.theme, self.ascii))?;
+            self.is_dirty = false;
+        }
+        let wait =
+            if self.is_dirty { self.screen.ready_at().saturating_duration_since(Instant::now()) } else { patience };
+        let (mut next, began) = (self.messages.recv_timeout(wait).ok(), Instant::now());
+        self.is_dirty = true;
+        while let Some(message) = next {
+            self.take(message);
+            next = (began.elapsed() < INTAKE && self.jobs.is_empty()).then(|| self.messages.try_recv().ok()).flatten();
+        }
+        Ok(std::mem::take(&mut self.jobs))
+    }
+
+    fn leave(self) -> Farewell {
+        let interrupted = self.app.quit == Some(true);
+        let unsaved = self.app.drafts.iter().filter(|(_, draft)| !draft.note.value().is_empty());
+        let unsaved =
+            unsaved.map(|((id, item), draft)| format!("an unsaved note on {id}, '{item}': {}", draft.note.value()));
+        let last_words = self
+            .performer
+            .finish(if interrupted { "the player was interrupted" } else { "the player was closed" }, interrupted);
+        let lost = self.messages.try_iter().filter_map(|message| match message {
+            Message::Notice(Tone::Bad, why) | Message::Saved(Err(why)) => Some(why),
+            _ => None,
+        });
+        Farewell { words: lost.chain(unsaved).chain(last_words).collect(), interrupted }
+    }
 }

@@ -88,7 +88,10 @@ impl Args {
         let collector = RefCell::new(Collector::new(&self, &suite.scenarios, context.output));
         block_on(async {
             let (stop, interruption) = (suite.stop.clone(), crate::coordinator::interruption());
-            tokio::spawn(async move { stop.stop(interruption.await) });
+            tokio::spawn(async move {
+                interruption.await;
+                stop.stop("the run was interrupted");
+            });
             suite.run(&context.workspace, &hosts, &|progress| collector.borrow_mut().take(progress)).await;
         })?;
         let exit = collector.into_inner().finish();

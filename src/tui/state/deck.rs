@@ -1,0 +1,114 @@
+//! One scenario, open in the player, with its run.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::Cursor;
+use crate::coordinator::Marks;
+use crate::explain::{Explanation, would_have_held};
+use crate::record::Run;
+use crate::review::{Review, Verdict};
+use crate::scenario::Scenario;
+
+pub struct Deck {
+    /// The file as it is now.
+    pub scenario: Arc<Scenario>,
+    pub is_deleted: bool,
+    /// Its marks, its latest run and its verdicts have been read.
+    pub is_loaded: bool,
+    pub marks: Marks,
+    pub run: Option<Arc<Run>>,
+    /// The run was made or opened here, as opposed to found on disk.
+    pub is_own_run: bool,
+    /// The host is as the run left it, so the record is the present.
+    pub is_on_record: bool,
+    /// The frame that is shown instead of the present.
+    pub scrub: Option<usize>,
+    pub step: Cursor,
+    pub tile: Cursor,
+    pub item: Cursor,
+    /// The item that the review queue wants to open, once the deck is loaded.
+    pub wanted_item: Option<usize>,
+    /// The file after our own insertions in this run, and the step after which each was made.
+    pub edited: Option<Arc<Scenario>>,
+    pub insertions: Vec<Option<usize>>,
+    pub verdicts: Vec<Verdict>,
+    pub review: Review,
+    pub breakpoints: BTreeSet<usize>,
+    pub explanations: Vec<Explanation>,
+    pub foreseen: Vec<(usize, bool)>,
+}
+
+impl Deck {
+    pub fn new(scenario: Arc<Scenario>) -> Self {
+        Self {
+            scenario,
+            is_deleted: false,
+            is_loaded: false,
+            marks: Marks::default(),
+            run: None,
+            is_own_run: false,
+            is_on_record: false,
+            scrub: None,
+            step: Cursor::default(),
+            tile: Cursor::default(),
+            item: Cursor::default(),
+            wanted_item: None,
+            edited: None,
+            insertions: Vec::new(),
+            verdicts: Vec::new(),
+            review: Review::default(),
+            breakpoints: BTreeSet::new(),
+            explanations: Vec::new(),
+            foreseen: Vec::new(),
+        }
+    }
+
+    /// The run whose steps are on screen. An old run of another version of the file gives way to the file.
+    pub fn shown_run(&self) -> Option<&Arc<Run>> {
+        self.run.as_ref().filter(|run| (self.is_own_run || !self.is_changed()) && !run.scenario.is_broken())
+    }
+
+    pub fn shown(&self) -> &Arc<Scenario> {
+        self.shown_run().map_or(&self.scenario, |run| &run.scenario)
+    }
+
+    /// Whether the file differs from the one that ran.
+    pub fn is_changed(&self) -> bool {
+        self.run.as_ref().is_some_and(|run| run.header.file_hash != self.scenario.source.hash)
+    }
+
+    /// The paths of the watched members, then of the pinned ones.
+    pub fn tiles(&self) -> Vec<String> {
+        let watched = || self.shown().watch.iter().map(|name| &name.text);
+        watched().chain(self.marks.pins.iter().filter(|pin| !watched().any(|path| path == *pin))).cloned().collect()
+    }
+
+    pub fn selected_tile(&self) -> Option<String> {
+        self.tiles().into_iter().nth(self.tile.at)
+    }
+
+    pub fn explanation(&self, step: usize) -> Option<&Explanation> {
+        self.explanations.iter().find(|explanation| explanation.step == step)
+    }
+
+    /// Works out again all that follows from the run, the file, the marks and the verdicts.
+    pub fn refresh(&mut self) {
+        let (run, skipped) = (self.shown_run().cloned(), std::mem::take(&mut self.review.skipped));
+        self.explanations = run.as_deref().map(Explanation::all).unwrap_or_default();
+        self.foreseen = run.as_deref().map(would_have_held).unwrap_or_default();
+        self.review =
+            self.run.as_ref().map(|run| Review::of(run, self.verdicts.clone(), Vec::new())).unwrap_or_default();
+        self.review.skipped = skipped;
+        self.breakpoints = self.marks.breaks(self.shown()).steps;
+        let (steps, tiles, items) = (self.shown().steps.len(), self.tiles().len(), self.shown().judge.len());
+        self.step.shift(0, steps);
+        self.tile.shift(0, tiles);
+        self.item.shift(0, items);
+    }
+
+    /// Puts the cursor on the first failure, if there is one.
+    pub fn point_at_failure(&mut self) {
+        self.step.at = self.shown_run().and_then(|run| run.failures().next()).unwrap_or(self.step.at);
+    }
+}

@@ -1,0 +1,99 @@
+//! A host's values outside any run, and the choice between them and the record.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{App, Overlay};
+use crate::graph::{Graph, MemberId, Ticks};
+use crate::record::{Run, Timeline};
+
+/// Bounds the memory of a player that is left open.
+const MOST_POINTS: usize = 100_000;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Contact {
+    #[default]
+    Waiting,
+    Connected,
+    Lost(String),
+}
+
+#[derive(Default)]
+pub struct Live {
+    pub contact: Contact,
+    pub graph: Arc<Graph>,
+    pub timeline: Timeline,
+    pub stepped: bool,
+    pub demo: bool,
+    /// When a gateway was first polled.
+    pub since: Option<std::time::Instant>,
+}
+
+impl Live {
+    pub fn push(&mut self, at: Ticks, values: Vec<(MemberId, Value)>) {
+        self.timeline.keep_within(MOST_POINTS);
+        self.timeline.push(at, None, values);
+    }
+
+    pub fn is_lost(&self) -> bool {
+        matches!(self.contact, Contact::Lost(_))
+    }
+
+    pub fn has_values(&self) -> bool {
+        !self.timeline.frames().is_empty()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Showing {
+    /// The host as it is now.
+    Present,
+    /// The last that was seen of a host that is gone.
+    Stale,
+    /// A moment of a run, whatever the host is doing.
+    Past,
+}
+
+/// The values that tiles, charts and the explorer show.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub graph: &'a Arc<Graph>,
+    pub timeline: &'a Timeline,
+    pub frame: usize,
+    /// The run that the timeline belongs to, unless it is a live one.
+    pub run: Option<&'a Run>,
+    pub showing: Showing,
+}
+
+impl App {
+    /// The host of the selected scenario.
+    pub fn live(&self) -> &Live {
+        if self.deck.as_ref().is_some_and(|deck| deck.scenario.is_plc()) { &self.gateway } else { &self.host }
+    }
+
+    pub fn scene(&self) -> Scene<'_> {
+        let live = self.live();
+        let now = if live.is_lost() { Showing::Stale } else { Showing::Present };
+        let deck = self.deck.as_ref();
+        let topology = deck.and_then(|deck| deck.scenario.topology());
+        let fits = live.has_values() && (topology.is_none() || live.graph.topology.as_deref() == topology);
+        if let Some((deck, run)) = deck.zip(self.run()).filter(|(_, run)| !run.timeline.frames().is_empty()) {
+            let is_judging =
+                self.overlays.iter().any(|overlay| matches!(overlay, Overlay::Verdict(_) | Overlay::Diff(_)));
+            if deck.scrub.is_some() || deck.is_on_record || is_judging || !fits {
+                let showing = if deck.is_on_record && deck.scrub.is_none() { now } else { Showing::Past };
+                let frame = deck.scrub.unwrap_or(run.timeline.last());
+                return Scene { graph: &run.graph, timeline: &run.timeline, frame, run: Some(run), showing };
+            }
+        }
+        // While another scenario has the host, the monitor is off and its last values are old.
+        let showing = if self.wants_monitor() { now } else { Showing::Stale };
+        let remembered = topology.and_then(|topology| self.shelf.survey.graphs.get(topology));
+        let (graph, timeline) = match fits {
+            true => (&live.graph, &live.timeline),
+            false => (remembered.unwrap_or(&self.blank.graph), &self.blank.timeline),
+        };
+        Scene { graph, timeline, frame: timeline.last(), run: None, showing }
+    }
+}

@@ -1,0 +1,295 @@
+//! Starting, steering and stopping a run.
+
+use std::sync::Arc;
+
+use super::{Done, pages};
+use crate::coordinator::why_no_rewind;
+use crate::engine::{Afterwards, Command, Condition, Pace, Phase};
+use crate::graph::Ticks;
+use crate::host::devhost::Wish;
+use crate::text::matches;
+use crate::tui::message::{Effect, HostJob};
+use crate::tui::state::{App, Contact, Cursor, Deed, Explorer, Focus, Job, Overlay, Prompt, Purpose, SPEEDS, Toned};
+use crate::tui::theme::Tone;
+
+const PLAY_ON: Ticks = Ticks::whole_seconds(10);
+
+impl App {
+    pub(super) fn needs_host(&self) -> Result<(), &'static str> {
+        if self.setting.is_recorded { Err("this is a recorded run, open with no host and no files") } else { Ok(()) }
+    }
+
+    pub(super) fn start(&mut self, pace: Pace, take_over: bool) -> Done {
+        self.needs_host()?;
+        let deck = self.deck()?;
+        let scenario = Arc::clone(&deck.scenario);
+        if deck.is_deleted {
+            return Err("the file is gone".to_owned());
+        } else if scenario.is_broken() {
+            return Err("the file has errors, so it cannot run. o opens it at the first".to_owned());
+        }
+        let wish = Wish { restart: take_over, ..Wish::default() };
+        let job = HostJob::Play { scenario: Arc::clone(&scenario), pace, wish, pins: deck.marks.pins.clone() };
+        let current = self.host.graph.topology.as_deref().filter(|_| !self.host.is_lost());
+        let elsewhere = current.zip(scenario.topology()).filter(|(current, wanted)| current != wanted);
+        let switch = elsewhere.map(|(current, wanted)| format!("The host is on '{current}'. Switch it to '{wanted}'?"));
+        let displace = take_over.then(|| "This resets the host, and ends any run on it. Take it over?".to_owned());
+        let abandon = self
+            .parked
+            .as_ref()
+            .filter(|_| self.is_mid_run())
+            .map(|deck| format!("This stops the run of {}.", deck.scenario.id));
+        let questions: Vec<Toned> =
+            [abandon, switch, displace].into_iter().flatten().map(|words| (Tone::Text, words)).collect();
+        match scenario.is_plc() {
+            true => self.confirm_writes([questions, pages::writes(&scenario)].concat(), Deed::Host(job)),
+            false if questions.is_empty() => self.begin(job),
+            false => self.confirm("Run?", questions, Deed::Host(job)),
+        }
+        Ok(())
+    }
+
+    pub(super) fn confirm_writes(&mut self, writes: Vec<Toned>, then: Deed) {
+        let warning = match self.setting.is_demo || self.gateway.demo {
+            true => (Tone::Warn, "This is the demo gateway. On a real one, these writes move equipment.".to_owned()),
+            false => (Tone::Bad, "These writes move real equipment.".to_owned()),
+        };
+        let lines = [vec![(Tone::Strong, format!("Gateway: {}", self.setting.gateway)), warning], writes].concat();
+        self.confirm("Write to the PLC?", lines, then);
+    }
+
+    /// Gives a host something new to do, which ends what it was doing.
+    pub(super) fn begin(&mut self, job: HostJob) {
+        self.abandon_run();
+        self.ticket += 1;
+        self.job = Some(match &job {
+            HostJob::Play { scenario, .. } => {
+                Job::Play { id: scenario.id.clone(), is_plc: scenario.is_plc(), phase: None }
+            }
+            HostJob::Batch(all) => Job::Batch {
+                total: all.len(),
+                tally: <_>::default(),
+                current: String::new(),
+                last_words: String::new(),
+            },
+            HostJob::Recycle(_) => Job::Recycle,
+        });
+        let playing = if let HostJob::Play { scenario, .. } = &job { Some(Arc::clone(scenario)) } else { None };
+        if !self.wants_monitor() && self.host.contact == Contact::Connected {
+            self.host.contact = Contact::Waiting;
+        }
+        self.ask_for(Effect::Host(self.ticket, job));
+        if let Some((deck, scenario)) = self.deck.as_mut().zip(playing) {
+            (deck.run, deck.scrub, deck.edited, deck.insertions) = (None, None, None, Vec::new());
+            deck.refresh();
+            let breaks = deck.marks.breaks(&scenario);
+            self.focus = if self.focus == Focus::Library { Focus::Steps } else { self.focus };
+            self.send(Command::Breaks(breaks));
+            self.send(Command::Speed(self.speed.map(|at| SPEEDS[at])));
+        }
+    }
+
+    pub(super) fn send(&mut self, command: Command) {
+        self.ask_for(Effect::Send(command));
+    }
+
+    /// Sends a command that sets the engine going. Keys after it already find the run under way.
+    fn urge(&mut self, command: Command) {
+        if let Some(Job::Play { phase: Some(phase), .. }) = &mut self.job {
+            *phase = Phase::Running;
+        }
+        self.deck.iter_mut().for_each(|deck| deck.scrub = None);
+        self.send(command);
+    }
+
+    pub(super) fn go(&mut self, pace: Pace) -> Done {
+        let is_plc = self.deck()?.scenario.is_plc();
+        match self.phase() {
+            None => return self.start(pace, false),
+            Some(Some(&Phase::Ended { next: Some(next) })) if is_plc => {
+                let steps = &self.deck()?.shown().steps[next..];
+                let steps = if matches!(pace, Pace::Free | Pace::To(_)) { steps } else { &steps[..1] };
+                let go_on = Effect::Send(Command::Afterwards(Afterwards::GoOn(pace)));
+                self.confirm_writes(pages::writes_of("Going on past the failure", steps), go_on.into());
+            }
+            Some(Some(Phase::Ended { next: Some(_) })) => {
+                self.urge(Command::Afterwards(Afterwards::GoOn(pace)));
+                self.say(Tone::Info, "going on past the failure. The run stays failed");
+            }
+            Some(Some(Phase::Ended { next: None })) => {
+                return Err("the run has ended. r runs it again, and N steps through it".into());
+            }
+            Some(Some(Phase::Paused { step, .. })) if matches!(pace, Pace::To(target) if target <= *step) => {
+                return Err("the run has reached the cursor already. Move it to a later step".to_owned());
+            }
+            Some(_) => self.urge(Command::Go(pace)),
+        }
+        Ok(())
+    }
+
+    pub(super) fn pause(&mut self) -> Done {
+        self.playing().ok_or("there is no run to pause")?;
+        self.send(Command::Go(Pace::Paused));
+        Ok(())
+    }
+
+    pub(super) fn stop(&mut self) -> Done {
+        self.job.as_ref().ok_or("nothing is running")?;
+        self.ask_for(Effect::Stop);
+        Ok(())
+    }
+
+    pub(super) fn rewind(&mut self) -> Done {
+        self.needs_host()?;
+        if self.phase() != Some(None) {
+            why_no_rewind(&*self.some_run()?).map_or(Ok(()), Err)?;
+        }
+        self.phase().ok_or("this run no longer has the host, so it cannot step back. N steps through it afresh")?;
+        if let Some(Job::Play { phase, .. }) = &mut self.job {
+            *phase = None;
+        }
+        self.ask_for(Effect::Rewind);
+        Ok(())
+    }
+
+    /// For what can be done only once the result is fixed, with the host as the run left it.
+    fn needs_ended_run(&self) -> Result<(), &'static str> {
+        self.needs_host()?;
+        match self.phase() {
+            Some(Some(Phase::Ended { .. })) => Ok(()),
+            Some(Some(_)) if !self.is_mid_run() => Ok(()),
+            Some(_) => Err("the run has not ended yet. c continues it"),
+            None => Err("no run has the host now. r runs the scenario"),
+        }
+    }
+
+    fn failed_step(&self) -> Result<usize, &'static str> {
+        self.needs_ended_run()?;
+        let run = self.some_run()?;
+        let afterwards =
+            run.afterwards.iter().rev().find(|(_, attempt)| attempt.status() == crate::record::StepStatus::Failed);
+        afterwards.map(|(step, _)| *step).max(run.failures().last()).ok_or("no step has failed")
+    }
+
+    pub(super) fn retry(&mut self) -> Done {
+        let (step, scenario) = (self.failed_step()?, Arc::clone(self.deck()?.shown()));
+        let command = Command::Afterwards(Afterwards::Retry);
+        match scenario.is_plc() {
+            true => self.confirm_writes(
+                pages::writes_of("Repeating the step", &scenario.steps[step..=step]),
+                Effect::Send(command).into(),
+            ),
+            false => self.urge(command),
+        }
+        Ok(())
+    }
+
+    pub(super) fn later(&mut self) -> Done {
+        let step = self.failed_step()?;
+        self.deck()?.shown().steps[step].action.check().ok_or("only a check can pass later. t plays on")?;
+        self.urge(Command::Afterwards(Afterwards::Later));
+        Ok(())
+    }
+
+    pub(super) fn play_on(&mut self) -> Done {
+        self.deck_mut()?.scrub = None;
+        self.needs_ended_run()?;
+        self.urge(Command::Afterwards(Afterwards::PlayOn(PLAY_ON)));
+        Ok(())
+    }
+
+    pub(super) fn change_speed(&mut self, by: isize) {
+        let at = self.speed.unwrap_or(SPEEDS.len()).saturating_add_signed(by);
+        self.speed = (at < SPEEDS.len()).then_some(at);
+        let speed = self.speed.map(|at| SPEEDS[at]);
+        self.send(Command::Speed(speed));
+        self.say(
+            Tone::Info,
+            format!("a stepped run plays at {}", speed.map_or("full speed".to_owned(), |speed| format!("{speed}x"))),
+        );
+    }
+
+    pub(super) fn toggle_breakpoint(&mut self) -> Done {
+        let deck = self.deck_mut()?;
+        let scenario = Arc::clone(deck.shown());
+        scenario.steps.get(deck.step.at).ok_or("there is no step to break on")?;
+        deck.marks.toggle_breakpoint(&scenario, deck.step.at);
+        self.marks_changed()
+    }
+
+    pub(super) fn marks_changed(&mut self) -> Done {
+        let deck = self.deck_mut()?;
+        deck.refresh();
+        let (remember, breaks) =
+            (Effect::Remember(deck.scenario.id.clone(), deck.marks.clone()), deck.marks.breaks(deck.shown()));
+        self.ask_for(remember);
+        if self.phase().is_some() {
+            self.send(Command::Breaks(breaks));
+        }
+        Ok(())
+    }
+
+    pub(super) fn open_conditions(&mut self) -> Done {
+        let offers = self.deck()?.marks.conditions.clone();
+        let prompt =
+            Prompt { purpose: Purpose::Condition, input: "".into(), offers, cursor: Cursor::default(), error: None };
+        self.overlays.push(Overlay::Prompt(prompt));
+        Ok(())
+    }
+
+    pub(super) fn offer_completions(&mut self) {
+        let (Some(Overlay::Prompt(prompt)), Some(deck)) = (self.overlays.last(), &self.deck) else { return };
+        let offers = match prompt.input.value() {
+            _ if prompt.purpose != Purpose::Condition => Vec::new(),
+            "" => deck.marks.conditions.clone(),
+            typed if typed.contains(['<', '>', '=', '!']) || typed.ends_with(' ') => Vec::new(),
+            typed => {
+                let paths = Explorer::offers(deck.shown(), self.scene().graph).into_iter().map(|entry| entry.path);
+                paths.filter(|path| matches(typed, path)).take(200).collect()
+            }
+        };
+        if let Some(Overlay::Prompt(prompt)) = self.overlays.last_mut() {
+            (prompt.offers, prompt.cursor, prompt.error) = (offers, Cursor::default(), None);
+        }
+    }
+
+    pub(super) fn complete(&mut self) {
+        if let Some(Overlay::Prompt(prompt)) = self.overlays.last_mut()
+            && let Some(offer) = prompt.offers.get(prompt.cursor.at)
+        {
+            prompt.input = format!("{offer} ").into();
+            self.offer_completions();
+        }
+    }
+
+    pub(super) fn submit_condition(&mut self) -> Done {
+        let graph = Arc::clone(self.scene().graph);
+        let (Some(Overlay::Prompt(prompt)), Some(deck)) = (self.overlays.last_mut(), &mut self.deck) else {
+            return Ok(());
+        };
+        let (text, conditions) = (prompt.input.value().trim().to_owned(), &mut deck.marks.conditions);
+        let words = match Condition::parse(&text, &graph) {
+            _ if text.is_empty() => prompt.offers.get(prompt.cursor.at).map(|chosen| {
+                conditions.retain(|condition| condition != chosen);
+                format!("no longer breaking on {chosen}")
+            }),
+            Ok(_) => {
+                conditions.extend((!conditions.contains(&text)).then(|| text.clone()));
+                Some(format!("breaking on {text}"))
+            }
+            Err(_) if !prompt.offers.is_empty() => {
+                self.complete();
+                return Ok(());
+            }
+            Err(mistake) => {
+                let unknown =
+                    (graph.len() == 0).then(|| "the members are not known yet. N starts a run, paused".to_owned());
+                prompt.error = Some(unknown.unwrap_or_else(|| mistake.to_string()));
+                return Ok(());
+            }
+        };
+        self.overlays.pop();
+        self.notice = words.map(|words| (Tone::Info, words));
+        self.marks_changed()
+    }
+}

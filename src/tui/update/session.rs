@@ -1,0 +1,138 @@
+//! News from the job that has the host.
+
+use std::sync::Arc;
+
+use crate::coordinator::{Standing, Update};
+use crate::engine::Phase;
+use crate::record::{Ending, Event, Run, Status, Summary};
+use crate::report::Report;
+use crate::review::{ItemReview, Review};
+use crate::tui::message::Effect;
+use crate::tui::state::{App, Deck, Job};
+use crate::tui::theme::Tone;
+
+impl App {
+    pub(super) fn session_news(&mut self, update: Update) {
+        match update {
+            Update::Opened(run) => self.opened(*run),
+            Update::Event(event) => self.happened(event),
+            Update::Phase(phase) => self.phase_changed(phase),
+            Update::Notice(words) => self.say(Tone::Info, words),
+        }
+    }
+
+    fn playing_mut(&mut self) -> Option<&mut Deck> {
+        let id = self.playing()?.scenario.id.clone();
+        self.deck_of(&id)
+    }
+
+    fn set_phase(&mut self, new: Phase) {
+        if let Some(Job::Play { phase, .. }) = &mut self.job {
+            *phase = Some(new);
+        }
+    }
+
+    fn opened(&mut self, run: Run) {
+        if !run.scenario.is_plc() && run.graph.len() > 0 {
+            let host = &mut self.host;
+            *host = crate::tui::state::Live { graph: Arc::clone(&run.graph), ..<_>::default() };
+            (host.stepped, host.demo) = (run.header.host.stepped, run.header.host.demo);
+        }
+        self.set_phase(Phase::Running);
+        if let Some(deck) = self.playing_mut() {
+            (deck.run, deck.is_own_run, deck.is_on_record, deck.scrub) = (Some(Arc::new(run)), true, true, None);
+            deck.refresh();
+        }
+    }
+
+    fn happened(&mut self, event: Event) {
+        let note = if let Event::Note(note) = &event { Some(note.clone()) } else { None };
+        let has_finished = matches!(event, Event::Finished(_));
+        let Some(deck) = self.playing_mut() else { return };
+        match &event {
+            Event::Started { step, .. } => deck.step.at = *step,
+            Event::Changes { .. } => deck.is_on_record = true,
+            _ => {}
+        }
+        if let Some(run) = &mut deck.run {
+            Arc::make_mut(run).apply(event);
+        }
+        if let Some(note) = note {
+            self.say(Tone::Warn, note);
+        } else if has_finished {
+            self.finished();
+        }
+    }
+
+    fn finished(&mut self) {
+        let Some(deck) = self.playing_mut() else { return };
+        deck.point_at_failure();
+        deck.refresh();
+        let Some(run) = deck.run.clone() else { return };
+        let id = run.scenario.id.clone();
+        self.note_standing(&id);
+        self.ask_for(Effect::LoadVerdicts(id));
+        if let Some(words) = (Report { run, review: Review::default() }).last_words() {
+            self.show_last_words(&words);
+        }
+    }
+
+    fn show_last_words(&mut self, words: &str) {
+        self.show("What was written", words.lines().map(|line| (Tone::Warn, line.to_owned())).collect());
+    }
+
+    /// Brings a scenario's row in the library up to date with its deck.
+    pub(super) fn note_standing(&mut self, id: &str) {
+        let standing = |deck: &mut Deck| {
+            let summary = Summary::of(deck.run.as_ref().filter(|run| run.path.is_some())?);
+            Some(Standing { summary, items: deck.review.items.iter().map(ItemReview::state).collect() })
+        };
+        if let Some(standing) = self.deck_of(id).and_then(standing) {
+            self.shelf.survey.standings.insert(id.to_owned(), standing);
+        }
+    }
+
+    fn phase_changed(&mut self, phase: Phase) {
+        // A step back is under way, and this is the old run's last word.
+        if matches!(self.job, Some(Job::Play { phase: None, .. })) {
+            return;
+        }
+        if let Phase::Paused { reason: Some(reason), .. } = &phase {
+            self.say(Tone::Accent, format!("paused: {reason}"));
+        }
+        if let Some(deck) = self.playing_mut().filter(|_| phase != Phase::Running) {
+            if let Phase::Paused { step, .. } = phase {
+                deck.step.at = step;
+            }
+            deck.refresh();
+            let id = deck.scenario.id.clone();
+            self.note_standing(&id);
+        }
+        self.set_phase(phase);
+    }
+
+    /// A run that is replaced gets no more news, so its ending is put in here.
+    pub(super) fn abandon_run(&mut self) {
+        if self.playing().and_then(|deck| deck.run.as_ref()).is_some_and(|run| run.status() == Status::Running) {
+            self.happened(Event::Finished(Ending::canceled("it was stopped")));
+        }
+        self.parked = None;
+    }
+
+    pub(super) fn job_closed(&mut self) {
+        if let Some(Job::Batch { total, mut tally, last_words, .. }) = self.job.take() {
+            (tally.total..total).for_each(|_| tally.count(None));
+            let (tone, next) =
+                if tally.succeeded == total { (Tone::Good, "") } else { (Tone::Warn, ". F runs the failures again") };
+            let earlier =
+                self.notice.take().filter(|(tone, _)| *tone == Tone::Warn).map(|(_, words)| format!(" ({words})"));
+            self.say(tone, format!("{}{next}{}", tally.words(), earlier.unwrap_or_default()));
+            if !last_words.is_empty() {
+                self.show_last_words(&last_words);
+            }
+        }
+        self.parked = None;
+        self.deck.iter_mut().for_each(Deck::refresh);
+        self.survey();
+    }
+}

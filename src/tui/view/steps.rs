@@ -1,0 +1,304 @@
+//! The open scenario: its description, its steps, and the explanation of a failure.
+
+use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
+
+use super::ink::{Ink, padded, take_bottom, take_left, take_top, toned, width, wrapped};
+use super::library::status_tone;
+use crate::engine::Phase;
+use crate::record::{Run, Status, StepStatus};
+use crate::scenario::{Section, Step};
+use crate::text::{count, elapsed, fit, list};
+use crate::tui::state::{App, Deck, Focus, Scroll, Toned};
+use crate::tui::theme::Tone;
+
+/// The columns before a step's label.
+const MARGIN: usize = 8;
+
+/// How tall the panel would be if it had its way.
+pub fn wanted_rows(app: &App, deck: &Deck, columns: u16) -> usize {
+    let explained: usize = deck.explanations.iter().map(|explanation| explanation.lines.len() + 1).sum();
+    let broken = if deck.scenario.is_broken() { 100 } else { 0 };
+    3 + description(deck, columns, 2).len()
+        + remarks(app, deck, columns).len()
+        + deck.shown().steps.len()
+        + explained
+        + broken
+}
+
+pub fn draw(ink: &mut Ink, area: Rect, app: &App, deck: &Deck) {
+    let scenario = deck.shown();
+    let title = scenario.title.as_ref().map(|title| format!("  {title}")).unwrap_or_default();
+    let is_focused = app.focus == Focus::Steps;
+    let mut inside =
+        ink.frame(area, is_focused, &[toned(Tone::Strong, &scenario.id), toned(Tone::Text, title)], &state(app, deck));
+    let (findings, source) = (app.shelf.findings(&deck.scenario), &deck.scenario.source);
+    let is_refused = deck.shown_run().is_some_and(|run| run.findings.has_errors());
+    if (deck.scenario.is_broken() && !app.is_mid_run()) || is_refused {
+        let (findings, source) = deck
+            .shown_run()
+            .filter(|_| !deck.scenario.is_broken())
+            .map_or((findings, source), |run| (&run.findings, &run.scenario.source));
+        let render = |error: &crate::scenario::Diagnostic| error.render(source, padded(inside).width.into()) + "\n";
+        let text: String = findings.errors().iter().take(20).map(render).collect();
+        let lines: Vec<Toned> = text
+            .lines()
+            .map(|line| toned(if line.starts_with("error") { Tone::Bad } else { Tone::Text }, line))
+            .collect();
+        return ink.page(padded(inside), &lines, &Scroll::default());
+    }
+    let remarks = remarks(app, deck, area.width);
+    let room = remarks.len().min(usize::from(inside.height) / 2);
+    ink.lines(padded(take_bottom(&mut inside, room)), &remarks);
+    let is_tight = wanted_rows(app, deck, area.width) > usize::from(area.height);
+    let most = if !is_tight {
+        2 + (usize::from(area.height) - wanted_rows(app, deck, area.width)) / 2
+    } else {
+        usize::from(deck.explanations.is_empty())
+    };
+    let description = description(deck, area.width, most);
+    ink.lines(padded(take_top(&mut inside, description.len())), &description);
+    if scenario.steps.is_empty() {
+        ink.write(padded(inside), &[toned(Tone::Dim, "This scenario has no steps.")]);
+    }
+    let hidden = Steps { app, deck, is_focused }.draw(ink, inside, is_tight);
+    ink.more(padded(area.inner(ratatui::layout::Margin::new(1, 1))), hidden);
+}
+
+fn description(deck: &Deck, columns: u16, most: usize) -> Vec<Toned> {
+    let text = fit(deck.shown().description.as_deref().unwrap_or_default(), 4000);
+    let mut lines =
+        if text.is_empty() { Vec::new() } else { wrapped(&[toned(Tone::Dim, text)], columns.saturating_sub(4)) };
+    if lines.len() > most {
+        let rest = lines.split_off(most).swap_remove(0).1;
+        lines.last_mut().into_iter().for_each(|(_, last)| *last += &format!(" {rest} …"));
+    }
+    lines
+}
+
+fn state(app: &App, deck: &Deck) -> Vec<Toned> {
+    let run = deck.shown_run();
+    let main = match (app.phase(), run.map(|run| run.status())) {
+        (Some(None), _) => toned(Tone::Accent, "… getting the host ready"),
+        (Some(Some(Phase::Paused { .. })), Some(Status::Running)) => toned(Tone::Accent, "● paused"),
+        _ if deck.scenario.is_broken() && !app.is_mid_run() => {
+            toned(Tone::Bad, format!("! {}", count(deck.scenario.findings.errors().len(), "error")))
+        }
+        (_, Some(status)) => toned(status_tone(status), format!("{} {}", status.symbol(), status.word())),
+        (_, None) => toned(Tone::Dim, if deck.run.is_some() { "edited since its last run" } else { "not run" }),
+    };
+    let flags = [
+        (run.is_some_and(|run| run.is_changed_by_hand()), "by hand"),
+        (
+            run.is_some_and(|_| {
+                deck.explanations.iter().any(|found| found.lines.iter().any(|line| line.starts_with("racy")))
+            }),
+            "racy",
+        ),
+        (run.is_some() && deck.is_changed(), "file changed"),
+        (deck.is_deleted, "file deleted"),
+        (run.is_some() && !deck.is_own_run, "last run"),
+    ];
+    flags
+        .into_iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, flag)| toned(Tone::Warn, format!("{flag} · ")))
+        .chain([main])
+        .collect()
+}
+
+/// What stands under the steps: errors of the run, findings in the file, conditions, and what a PLC run has written.
+fn remarks(app: &App, deck: &Deck, columns: u16) -> Vec<Toned> {
+    let mut lines = Vec::new();
+    let run = deck.shown_run();
+    if let Some(run) = run {
+        let is_explained =
+            |error: &&str| deck.explanations.iter().any(|found| found.lines.first().is_some_and(|line| line == error));
+        let errors =
+            run.validation_errors().iter().map(String::as_str).chain(run.error()).filter(|error| !is_explained(error));
+        lines.extend(errors.take(5).map(|error| toned(Tone::Bad, error)));
+        lines.extend(run.notes.last().map(|note| toned(Tone::Warn, note)));
+        let written = |write: &crate::record::Write| format!("{} = {}", run.graph[write.member].name, write.value);
+        let writes =
+            run.writes.iter().rev().filter(|write| write.hand || (run.scenario.is_plc() && run.ending.is_none()));
+        let writes: Vec<String> = writes.filter(|write| write.accepted != Some(false)).map(written).collect();
+        let what = if run.scenario.is_plc() { "written, latest first (E has all)" } else { "by hand" };
+        lines.extend((!writes.is_empty()).then(|| toned(Tone::Warn, format!("{what}: {}", list(&writes, 6)))));
+    }
+    let (findings, source) = run.map_or((app.shelf.findings(&deck.scenario), &deck.scenario.source), |run| {
+        (&run.findings, &run.scenario.source)
+    });
+    if let Some(first) = findings.iter().next().filter(|_| deck.explanations.is_empty()) {
+        let more =
+            Some(findings.iter().count() - 1).filter(|more| *more > 0).map(|more| format!(" (E shows {more} more)"));
+        let words = format!("! line {}: {}{}", source.line(first.span.start), first.mistake, more.unwrap_or_default());
+        lines.push(toned(if first.is_error { Tone::Bad } else { Tone::Warn }, words));
+    }
+    let conditions = &deck.marks.conditions;
+    lines.extend((!conditions.is_empty()).then(|| toned(Tone::Dim, format!("● breaks on {}", conditions.join("; ")))));
+    wrapped(&lines, columns.saturating_sub(4))
+}
+
+struct Steps<'a> {
+    app: &'a App,
+    deck: &'a Deck,
+    is_focused: bool,
+}
+
+impl Steps<'_> {
+    fn run(&self) -> Option<&Run> {
+        self.deck.shown_run().map(|run| &**run)
+    }
+
+    /// Gives the number of steps that are out of sight below.
+    fn draw(&self, ink: &mut Ink, mut area: Rect, is_tight: bool) -> usize {
+        let (steps, cursor) = (&self.deck.shown().steps, &self.deck.step);
+        let setup = steps.partition_point(|step| step.section == Section::Setup);
+        let is_set_up = self.run().is_some_and(|run| setup > 1 && run.step_status(setup - 1) == StepStatus::Ok);
+        let folded = if is_tight && is_set_up && cursor.at >= setup { setup } else { 0 };
+        if folded > 0 {
+            let parts = [toned(Tone::Good, "   ✓"), toned(Tone::Dim, format!(" setup, {}", count(folded, "entry")))];
+            ink.write(take_top(&mut area, 1), &parts);
+        }
+        let labels = steps.iter().take(500).filter_map(|step| step.label.as_ref()).map(|label| label.width()).max();
+        let labels = labels.map_or(0, |longest| (longest + 2).min(usize::from(area.width) * 7 / 20));
+        // What is said under the cursor's step, or else under the first failure, is given its room first.
+        let explained = self.deck.explanation(cursor.at).or(self.deck.explanations.first()).map(|found| found.step);
+        let under = |index: usize, area: Rect| self.under(index, area, explained == Some(index) || !is_tight, labels);
+        let reserved: usize = std::collections::BTreeSet::from_iter(explained.into_iter().chain([cursor.at]))
+            .iter()
+            .map(|&at| under(at, area).len())
+            .sum();
+        let height = usize::from(area.height);
+        let window = cursor.window(steps.len(), height.saturating_sub(reserved).max(height.min(2)));
+        let first = window.start.max(folded).min(cursor.at.max(window.start));
+        for index in first..steps.len() {
+            if area.height == 0 {
+                return steps.len() - index;
+            }
+            self.row(ink, take_top(&mut area, 1), index, labels);
+            let mut lines = under(index, area);
+            // The step at the cursor is never pushed out of sight.
+            let room = usize::from(area.height).saturating_sub(cursor.at.saturating_sub(index));
+            if lines.len() > room && room > 1 {
+                lines.drain(room - 2..lines.len() - 1);
+                lines.insert(room - 2, toned(Tone::Dim, "… Enter shows the rest"));
+            }
+            let mut place = take_top(&mut area, lines.len().min(room));
+            take_left(&mut place, MARGIN);
+            ink.lines(place, &lines);
+        }
+        0
+    }
+
+    fn row(&self, ink: &mut Ink, area: Rect, index: usize, labels: usize) {
+        let (deck, step) = (self.deck, &self.deck.shown().steps[index]);
+        let afterwards = self.run().and_then(|run| run.afterwards.get(&index));
+        let status = self.run().map_or(StepStatus::Pending, |run| run.step_status(index));
+        let tone = match status {
+            StepStatus::Ok if deck.explanation(index).is_some() => Tone::Warn,
+            StepStatus::Ok => Tone::Good,
+            StepStatus::Failed => Tone::Bad,
+            StepStatus::Running => Tone::Accent,
+            StepStatus::Pending | StepStatus::Skipped => Tone::Dim,
+        };
+        let is_next =
+            matches!(self.app.phase(), Some(Some(Phase::Paused { step, inside: false, .. })) if *step == index);
+        let text = if status == StepStatus::Skipped && afterwards.is_none() { Tone::Dim } else { Tone::Text };
+        let mut parts = vec![
+            toned(Tone::Bad, if deck.breakpoints.contains(&index) { "●" } else { " " }),
+            toned(Tone::Accent, if index == deck.step.at { "▶ " } else { "  " }),
+            if is_next { toned(Tone::Accent, "→") } else { toned(tone, status.symbol()) },
+            toned(Tone::Dim, format!("{:>3} ", number(step))),
+        ];
+        parts.extend(label(step).map(|label| toned(text, crate::text::pad(label, labels.saturating_sub(2)) + "  ")));
+        parts.push(toned(if label(step).is_some() { Tone::Dim } else { text }, step.summary(area.width < 130)));
+        ink.row(padded_right(area), &parts, &self.result(index, area.width));
+        if index == deck.step.at && self.is_focused {
+            let mut marked = area;
+            take_left(&mut marked, MARGIN - 3);
+            ink.select(padded_right(marked));
+        }
+    }
+
+    /// The acknowledgement or the actual value, and the time taken.
+    fn result(&self, index: usize, columns: u16) -> Vec<Toned> {
+        let Some(run) = self.run() else { return Vec::new() };
+        let foreseen = self.deck.foreseen.iter().find(|(step, _)| *step == index);
+        match (run.afterwards.get(&index), run.attempt(index), foreseen) {
+            (Some(again), ..) => {
+                vec![toned(Tone::Warn, format!("afterwards {} {}", again.status().symbol(), again.status().word()))]
+            }
+            (None, None, Some((_, held))) => {
+                vec![toned(Tone::Dim, format!("would {}have held", if *held { "" } else { "not " }))]
+            }
+            (None, Some(attempt), _) => match &attempt.outcome {
+                None => vec![toned(Tone::Accent, format!("{} in", run.timeline.end() - attempt.started))],
+                Some(outcome) => {
+                    let detail = if attempt.status() == StepStatus::Ok { &*outcome.detail } else { "" };
+                    let tone = if detail.starts_with("warning") { Tone::Warn } else { Tone::Text };
+                    let detail = if columns < 100 { detail.split(" after ").next().unwrap_or(detail) } else { detail };
+                    vec![
+                        toned(tone, fit(detail, usize::from(columns) / 5)),
+                        toned(Tone::Dim, format!(" {:>6}", elapsed(outcome.elapsed_ms))),
+                    ]
+                }
+            },
+            _ => Vec::new(),
+        }
+    }
+
+    /// A step's explanation, or at the cursor, what its row had no room for.
+    fn under(&self, index: usize, area: Rect, explains: bool, labels: usize) -> Vec<Toned> {
+        let Some(step) = self.deck.shown().steps.get(index) else { return Vec::new() };
+        let columns = area.width.saturating_sub(MARGIN as u16 + 1);
+        let is_cut = |label: &str| label.width() + 2 > labels;
+        let used = label(step).map_or(0, |_| labels)
+            + step.summary(area.width < 130).width()
+            + width(&self.result(index, area.width));
+        let mut lines = Vec::new();
+        if index == self.deck.step.at {
+            lines.extend(
+                label(step).filter(|label| is_cut(label)).map(|label| toned(Tone::Text, fit(label, columns.into()))),
+            );
+        }
+        match self.deck.explanation(index).filter(|_| explains) {
+            Some(explanation) => {
+                let first = if self.run().is_some_and(|run| run.step_status(index) == StepStatus::Ok) {
+                    Tone::Warn
+                } else {
+                    Tone::Bad
+                };
+                let tones = std::iter::once(first).chain(std::iter::repeat(Tone::Text));
+                lines.extend(wrapped(
+                    &tones.zip(explanation.lines.iter().map(|line| fit(line, 600))).collect::<Vec<_>>(),
+                    columns,
+                ));
+                lines.push(toned(Tone::Dim, &explanation.place));
+            }
+            None if index == self.deck.step.at && used >= columns.into() => {
+                lines.push(toned(Tone::Dim, step.summary(true)))
+            }
+            None => {}
+        }
+        lines
+    }
+}
+
+fn padded_right(area: Rect) -> Rect {
+    Rect { width: area.width.saturating_sub(1), ..area }
+}
+
+fn label(step: &Step) -> Option<&str> {
+    step.label.as_deref().filter(|label| !label.is_empty())
+}
+
+/// Setup entries are s1, s2, and outcomes o1, o2.
+fn number(step: &Step) -> String {
+    let section = match step.section {
+        Section::Setup => "s",
+        Section::Steps => "",
+        Section::Outcomes => "o",
+    };
+    format!("{section}{}", step.number)
+}
