@@ -69,9 +69,12 @@ impl Workspace {
         self.remember(&place("marks", id), marks);
     }
 
-    /// The configuration that a host of this kind last showed for a topology.
+    /// The configuration that a host last showed for a topology. One of the wanted kind is preferred.
     pub fn configuration(&self, topology: &str, demo: bool) -> Option<Configuration> {
-        Configuration::parse(self.recall::<Box<RawValue>>(&configuration_place(topology, demo))?.get()).ok()
+        let json = [demo, !demo]
+            .into_iter()
+            .find_map(|demo| self.recall::<Box<RawValue>>(&configuration_place(topology, demo)))?;
+        Configuration::parse(json.get()).ok()
     }
 
     pub fn remember_configuration(&self, configuration: &Configuration, demo: bool) {

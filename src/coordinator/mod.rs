@@ -10,6 +10,8 @@ mod recorder;
 mod session;
 mod signal;
 mod suite;
+#[cfg(test)]
+mod tests;
 mod workspace;
 
 pub use guard::Stop;

@@ -153,7 +153,8 @@ fn shaver_tick(io: &mut Io) {
     let seconds_over = if io.number("GridPower") > limit + 0.5 { *io.memory() + 1.0 } else { 0.0 };
     *io.memory() = seconds_over;
     let delay = io.get("AlarmDelay").as_str().and_then(duration::from_iso).unwrap_or_default();
-    if io.set("Alarm", seconds_over > delay.seconds()) && seconds_over > 0.0 {
+    let is_alarming = seconds_over > delay.seconds();
+    if io.set("Alarm", is_alarming) && is_alarming {
         io.warn("the grid limit is exceeded");
     }
 }

@@ -40,8 +40,8 @@ impl Host {
         };
         let host = Self(Arc::new(Mutex::new(state)));
         let topologies = host.lock().topologies();
-        let fallback = bundled_topologies();
-        let candidates = topologies.get("default").into_iter().chain(topologies.values()).chain(fallback.values());
+        let fallback = stand_in();
+        let candidates = topologies.get("default").into_iter().chain(topologies.values()).chain(&fallback);
         if let Some(world) = candidates.filter_map(|topology| World::build(topology, 0).ok()).next() {
             host.install(world);
         }
@@ -57,7 +57,7 @@ impl Host {
         let mut state = self.lock();
         let id = topology.map(str::to_owned).or_else(|| state.world.graph.topology.clone()).unwrap_or_default();
         let file =
-            state.topologies().remove(&id).or_else(|| bundled_topologies().remove(&id).filter(|_| topology.is_none()));
+            state.topologies().remove(&id).or_else(|| stand_in().filter(|stand_in| stand_in.id == id));
         let world = World::build(&file.ok_or(format!("there is no topology '{id}'"))?, state.generation + 1)?;
         state.generation += 1;
         state.down_until = Instant::now() + state.options.recycle;
@@ -114,6 +114,11 @@ impl State {
 
 fn bundled_topologies() -> BTreeMap<String, Topology> {
     samples::TOPOLOGIES.files().map(|file| by_id(&file.path().to_string_lossy(), file.contents())).collect()
+}
+
+/// For a project none of whose topologies can be built. It has a name of its own, so it is not taken for one of them.
+fn stand_in() -> Option<Topology> {
+    bundled_topologies().remove("default").map(|topology| Topology { id: "stepdeck-demo".to_owned(), ..topology })
 }
 
 fn by_id(name: &str, bytes: &[u8]) -> (String, Topology) {

@@ -156,7 +156,8 @@ pub fn divergences([before, after]: [&Run; 2], reach: [usize; 2]) -> Vec<Diverge
         // Within one instant, the order of the host's events hints at cause and effect.
         let order = [(after, &new), (before, &old)].into_iter().find_map(|(run, address)| {
             let point = run.timeline.points(address.member, run.timeline.frame_at(at)).last()?;
-            (run.timeline.time(point.frame()) == at).then_some((point.frame(), point.order))
+            let earlier = run.timeline.frames().partition_point(|frame| frame.at < at);
+            Some((point.frame().checked_sub(earlier)?, point.order))
         });
         let watched = after.watched().iter().any(|address| address.member == id);
         found.push((order, Divergence { path: member.path.clone(), at, before: was, after: is, watched }));

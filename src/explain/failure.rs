@@ -31,7 +31,7 @@ impl Explanation {
         }
         let mut lines = Vec::from_iter(failed.then(|| outcome.detail.clone()));
         lines.extend(traps(run, step, outcome));
-        if outcome.result == StepResult::Failed && !run.header.by_host {
+        if outcome.result == StepResult::Failed && !run.header.by_host && outcome.racy.is_empty() {
             match run.action(step) {
                 Some(Action::Settle { .. }) => {
                     lines.extend(outcome.seen.iter().take(5).filter_map(|s| moving(run, attempt, s)))
@@ -80,10 +80,10 @@ fn about_check(run: &Run, step: usize, attempt: &Attempt, outcome: &Outcome) -> 
     if matches!(action, Action::WaitUntil { .. }) {
         lines.extend(history.closest(attempt.first_frame, frame));
     }
-    let held = history.held_earlier(frame).filter(|_| outcome.racy.is_empty());
+    let held = history.held_earlier(frame);
     lines.extend(match held {
         Some((from, to)) => Some(format!("it held from {} until {}", timeline.time(from), timeline.time(to))),
-        None if outcome.racy.is_empty() && !run.scenario.is_plc() => Some("it had not held before".to_owned()),
+        None if !run.scenario.is_plc() => Some("it had not held before".to_owned()),
         None => None,
     });
     let turn = held.map(|(_, to)| to).or_else(|| Some(timeline.last_change(&history.check.subject, frame)?.0));

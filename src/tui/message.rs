@@ -38,6 +38,7 @@ pub enum Message {
         id: String,
         marks: Marks,
         run: Option<Arc<Run>>,
+        graph: Option<Arc<Graph>>,
     },
     Verdicts {
         id: String,
@@ -71,9 +72,9 @@ pub enum Effect {
     Rewind,
     Stop,
     Survey(Arc<Library>),
-    /// A scenario's marks, its latest run if that is wanted, and its verdicts.
+    /// A scenario's marks, the graph last seen for it, its latest run if that is wanted, and its verdicts.
     Load {
-        id: String,
+        scenario: Arc<Scenario>,
         with_run: bool,
     },
     LoadVerdicts(String),

@@ -116,7 +116,7 @@ impl<W: Write> Player<W> {
                 performer.follow_files(&workspace);
             }
             Opening::Run(run) => {
-                app.effects.push(Effect::Load { id: run.scenario.id.clone(), with_run: false });
+                app.effects.push(Effect::Load { scenario: Arc::clone(&run.scenario), with_run: false });
                 let deck = Deck::new(Arc::clone(&run.scenario));
                 (app.deck, app.focus) =
                     (Some(Deck { run: Some(Arc::from(run)), is_own_run: true, ..deck }), Focus::Steps);

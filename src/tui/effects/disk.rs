@@ -75,10 +75,17 @@ impl Clerk {
         let workspace = &*self.workspace;
         match effect {
             Effect::Survey(library) => self.tell(Message::Survey(self.survey(&library))),
-            Effect::Load { id, with_run } => {
+            Effect::Load { scenario, with_run } => {
+                let id = scenario.id.clone();
+                let known = scenario.topology().and_then(|topology| workspace.configuration(topology, self.is_demo));
                 let latest = if with_run { workspace.latest(&id) } else { Ok(None) };
                 let run = latest.inspect_err(|why| self.tell(Message::Notice(Tone::Warn, why.clone()))).ok().flatten();
-                self.tell(Message::Loaded { id: id.clone(), marks: workspace.marks(&id), run: run.map(Arc::new) });
+                self.tell(Message::Loaded {
+                    id: id.clone(),
+                    marks: workspace.marks(&id),
+                    run: run.map(Arc::new),
+                    graph: known.map(|known| known.graph),
+                });
                 self.perform(Effect::LoadVerdicts(id));
             }
             Effect::LoadVerdicts(id) => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Instant;
 
-use tokio::runtime::Handle;
+use tokio::runtime::Runtime;
 
 use crate::coordinator::{Host, Hosts, Job, Progress, Remote, Session, Standing, Stop, Suite, Workspace};
 use crate::engine::Command;
@@ -29,12 +29,12 @@ pub struct HostDesk {
 }
 
 impl HostDesk {
-    pub fn start(workspace: &Arc<Workspace>, hosts: &Hosts, runtime: &Handle, messages: &Sender<Message>) -> Self {
+    pub fn start(workspace: &Arc<Workspace>, hosts: &Hosts, runtime: Arc<Runtime>, messages: &Sender<Message>) -> Self {
         let ((work, inbox), (parting, last_words)) = (channel(), channel());
         let worker = Worker { workspace: Arc::clone(workspace), hosts: hosts.clone(), messages: messages.clone() };
-        let runtime = runtime.clone();
         std::thread::spawn(move || {
             let words = inbox.iter().fold(None, |_, (ticket, work)| runtime.block_on(worker.work(ticket, work)));
+            Arc::into_inner(runtime).into_iter().for_each(Runtime::shutdown_background);
             let _ = parting.send(words);
         });
         Self { hosts: hosts.clone(), work, last_words, stop: Stop::default(), remote: None }

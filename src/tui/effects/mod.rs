@@ -24,7 +24,8 @@ use watchers::Watchers;
 const PARTING: Duration = Duration::from_millis(700);
 
 pub struct Performer {
-    pub runtime: Runtime,
+    /// Shared with the thread of the host's jobs, which must never find it shut down.
+    pub runtime: Arc<Runtime>,
     hosts: Hosts,
     messages: Sender<Message>,
     /// Verdicts and other writes, in the order in which they were asked for.
@@ -42,13 +43,13 @@ impl Performer {
         by: Option<String>,
         messages: &Sender<Message>,
     ) -> io::Result<Self> {
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        let runtime = Arc::new(tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?);
         let (named, reviewer) = (Arc::clone(workspace), messages.clone());
         let disk = Disk::start(workspace, hosts.private, messages, move || {
             let _ = reviewer.send(Message::Reviewer(by.unwrap_or_else(|| named.reviewer())));
         });
         Ok(Self {
-            desk: HostDesk::start(workspace, &hosts, runtime.handle(), messages),
+            desk: HostDesk::start(workspace, &hosts, Arc::clone(&runtime), messages),
             surveys: Disk::start(workspace, hosts.private, messages, || {}),
             watchers: Watchers::new(workspace),
             messages: messages.clone(),
@@ -103,7 +104,7 @@ impl Performer {
         self.desk.stop(why);
         let last_words = self.desk.finish(deadline);
         self.disk.finish(if is_hurried { deadline } else { deadline + 30 * PARTING });
-        self.runtime.shutdown_background();
+        Arc::into_inner(self.runtime).into_iter().for_each(Runtime::shutdown_background);
         last_words
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Cursor;
 use crate::coordinator::Marks;
 use crate::explain::{Explanation, would_have_held};
+use crate::graph::Graph;
 use crate::record::Run;
 use crate::review::{Review, Verdict};
 use crate::scenario::Scenario;
@@ -13,6 +14,9 @@ use crate::scenario::Scenario;
 pub struct Deck {
     /// The file as it is now.
     pub scenario: Arc<Scenario>,
+    /// The graph of its topology, if one is known, and the file with the secrets hidden that this graph tells of.
+    pub graph: Option<Arc<Graph>>,
+    pub redacted: Option<Arc<Scenario>>,
     pub is_deleted: bool,
     /// Its marks, its latest run and its verdicts have been read.
     pub is_loaded: bool,
@@ -43,6 +47,8 @@ impl Deck {
     pub fn new(scenario: Arc<Scenario>) -> Self {
         Self {
             scenario,
+            graph: None,
+            redacted: None,
             is_deleted: false,
             is_loaded: false,
             marks: Marks::default(),
@@ -70,7 +76,7 @@ impl Deck {
     }
 
     pub fn shown(&self) -> &Arc<Scenario> {
-        self.shown_run().map_or(&self.scenario, |run| &run.scenario)
+        self.shown_run().map(|run| &run.scenario).or(self.redacted.as_ref()).unwrap_or(&self.scenario)
     }
 
     /// Whether the file differs from the one that ran.
@@ -94,6 +100,7 @@ impl Deck {
 
     /// Works out again all that follows from the run, the file, the marks and the verdicts.
     pub fn refresh(&mut self) {
+        self.redacted = self.graph.as_ref().and_then(|graph| self.scenario.redacted(graph)).map(Arc::new);
         let (run, skipped) = (self.shown_run().cloned(), std::mem::take(&mut self.review.skipped));
         self.explanations = run.as_deref().map(Explanation::all).unwrap_or_default();
         self.foreseen = run.as_deref().map(would_have_held).unwrap_or_default();

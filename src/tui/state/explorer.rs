@@ -55,7 +55,9 @@ impl Explorer {
                 None => (2, if member.is_writable() && !scenario.is_plc() { "settable" } else { "" }),
             };
             let path = graph.path(&address);
-            entries.push((rank, Entry { label: path.clone(), path, aside: aside.to_owned(), is_folder: false }));
+            // A tag is told from the others by the end of its path.
+            let label = path.rmatch_indices('/').nth(2).map_or(&*path, |(at, _)| &path[at + 1..]).to_owned();
+            entries.push((rank, Entry { label, path, aside: aside.to_owned(), is_folder: false }));
         }
         entries.sort_by_key(|(rank, _)| *rank);
         entries.into_iter().map(|(_, entry)| entry).collect()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{App, Overlay};
-use crate::graph::{Graph, MemberId, Ticks};
+use crate::graph::{Graph, MemberId, Reading, Ticks};
 use crate::record::{Run, Timeline};
 
 /// Bounds the memory of a player that is left open.
@@ -34,6 +34,18 @@ impl Live {
     pub fn push(&mut self, at: Ticks, values: Vec<(MemberId, Value)>) {
         self.timeline.keep_within(MOST_POINTS);
         self.timeline.push(at, None, values);
+    }
+
+    /// The latest value of each member that has one.
+    pub fn readings(&self) -> Vec<(String, Reading)> {
+        let (timeline, last) = (&self.timeline, self.timeline.last());
+        let reading = |id: MemberId| {
+            Some(Reading {
+                value: timeline.value(&id.into(), last)?,
+                quality: timeline.quality(id, last).map(str::to_owned),
+            })
+        };
+        self.graph.members().filter_map(|(id, member)| Some((member.path.clone(), reading(id)?))).collect()
     }
 
     pub fn is_lost(&self) -> bool {
@@ -87,7 +99,13 @@ impl App {
                 return Scene { graph: &run.graph, timeline: &run.timeline, frame, run: Some(run), showing };
             }
         }
-        // While another scenario has the host, the monitor is off and its last values are old.
+        // While another scenario has the host the monitor is off, and that run's record is the present.
+        let playing = self.playing().and_then(|deck| deck.run.as_ref()).filter(|_| !self.wants_monitor());
+        if let Some(Run { graph, timeline, .. }) =
+            playing.map(|run| &**run).filter(|run| topology.is_some() && run.scenario.topology() == topology)
+        {
+            return Scene { graph, timeline, frame: timeline.last(), run: None, showing: now };
+        }
         let showing = if self.wants_monitor() { now } else { Showing::Stale };
         let remembered = topology.and_then(|topology| self.shelf.survey.graphs.get(topology));
         let (graph, timeline) = match fits {

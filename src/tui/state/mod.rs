@@ -144,11 +144,16 @@ impl App {
         !self.setting.is_recorded && (!self.is_mid_run() || matches!(self.job, Some(Job::Play { is_plc: true, .. })))
     }
 
+    /// Whether the screen is about a gateway. Passing over a PLC scenario in the list does not reach for the default one.
+    pub fn is_on_gateway(&self) -> bool {
+        let is_shown = self.focus != Focus::Library || (self.is_wide() && self.setting.has_gateway);
+        is_shown && self.deck.as_ref().is_some_and(|deck| deck.scenario.is_plc())
+    }
+
     /// The tags to poll: those that are on screen.
     pub fn wants_polled(&self) -> Vec<String> {
-        let is_shown = self.focus != Focus::Library || (self.is_wide() && self.setting.has_gateway);
-        let deck = self.deck.as_ref().filter(|deck| deck.scenario.is_plc() && is_shown && !self.setting.is_recorded);
-        deck.filter(|deck| !deck.scenario.is_broken()).map(Deck::tiles).unwrap_or_default()
+        let deck = self.deck.as_ref().filter(|deck| self.is_on_gateway() && !deck.scenario.is_broken());
+        deck.filter(|_| !self.setting.is_recorded).map(Deck::tiles).unwrap_or_default()
     }
 }
 

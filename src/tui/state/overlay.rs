@@ -15,7 +15,7 @@ use crate::tui::message::{Effect, HostJob};
 
 pub enum Overlay {
     Text { title: String, lines: Vec<Toned>, scroll: Scroll },
-    Question { title: String, lines: Vec<Toned>, scroll: Scroll, then: Deed },
+    Question { title: String, lines: Vec<Toned>, scroll: Scroll, then: Deed, moves_equipment: bool },
     Picker(Picker),
     Prompt(Prompt),
     Editor(Editor),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Done;
 use crate::engine::{Command, Phase};
 use crate::graph::compare::same;
-use crate::graph::{Graph, MemberId, Reading, Ticks};
+use crate::graph::{Address, Graph, MemberId, Reading, Ticks};
 use crate::host::devhost::Recycle;
 use crate::host::devhost::monitor::Sighting;
 use crate::tui::action::Action;
@@ -84,9 +84,20 @@ impl App {
                 run.graph.find(&graph[*id].path).ok().map(|address| run.timeline.value(&address, run.timeline.last()));
             recorded.is_none_or(|recorded| recorded.is_some_and(|recorded| !same(&recorded, value)))
         };
-        // The monitor trails our own playing on, and a first sighting never does.
-        let is_trailing = run.header.host.stepped && at < run.timeline.end() && self.host.has_values();
-        deck.is_on_record = is_trailing || !values.iter().any(differs);
+        // The monitor trails our own playing on, so it brings values that the record has already left behind.
+        let is_known = |(id, value): &(MemberId, Value)| {
+            let had = |address: Address| {
+                run.timeline
+                    .points(address.member, run.timeline.last())
+                    .iter()
+                    .rev()
+                    .any(|p| same(&p.value(&address), value))
+            };
+            run.graph.find(&graph[*id].path).is_ok_and(had)
+        };
+        let is_in_time = at == run.timeline.end() || (at < run.timeline.end() && self.host.has_values());
+        let mut differing = values.iter().filter(|change| differs(change));
+        deck.is_on_record = differing.all(|change| run.header.host.stepped && is_in_time && is_known(change));
     }
 
     /// The project's topologies, and the host's if it has no file.

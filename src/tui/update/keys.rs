@@ -50,7 +50,7 @@ impl App {
         }
     }
 
-    /// A verdict or a report that is asked for while the run races to its end is meant for that end.
+    /// A verdict, a report or more time that is asked for while the run races to its end is meant for that end.
     fn awaits_run(&self, key: KeyEvent) -> bool {
         let action = Binding::of_key(&self.scopes(), key).filter(|_| !self.takes_as_text(key));
         let is_racing = match self.phase() {
@@ -58,7 +58,11 @@ impl App {
             Some(Some(Phase::Running)) => self.speed.is_none() && self.run().is_some_and(|run| run.header.host.stepped),
             _ => false,
         };
-        is_racing && matches!(action, Some(Action::Verdict | Action::Export | Action::Copy | Action::Diff))
+        let wants_end = |action| {
+            use Action::{Answer, Copy, Diff, Export, Later, PlayOn, Reconfirm, Verdict};
+            matches!(action, Verdict | Answer(_) | Reconfirm | Export | Copy | Diff | PlayOn | Later)
+        };
+        is_racing && action.is_some_and(wants_end)
     }
 
     fn awaits_disk(&self, key: KeyEvent) -> bool {
@@ -81,7 +85,7 @@ impl App {
             Some(Overlay::Explorer(_)) => vec![Scope::Explorer, Time, Values, Anywhere],
             Some(Overlay::Chart { .. }) => vec![Scope::Chart, Running, Time, Values, Anywhere],
             Some(Overlay::Logs(_)) => vec![Scope::Logs, Time, Anywhere],
-            Some(Overlay::Diff(_)) => vec![Time, Anywhere],
+            Some(Overlay::Diff(_)) => vec![Scope::Diff, Time, Anywhere],
             Some(Overlay::Topologies(..)) => vec![Scope::Topologies, Anywhere],
             Some(Overlay::Verdict(Judging { stage: Stage::Evidence, .. })) => {
                 vec![Tiles, Running, Time, Values, Looking, Anywhere]

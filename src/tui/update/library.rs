@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Done;
 use crate::coordinator::{Marks, Standing};
 use crate::engine::Pace;
+use crate::graph::Graph;
 use crate::project::Library;
 use crate::record::{Run, Status};
 use crate::text::count;
@@ -40,6 +41,10 @@ impl App {
     }
 
     pub(super) fn surveyed(&mut self, survey: Survey) {
+        if let Some(deck) = &mut self.deck {
+            deck.graph = deck.scenario.topology().and_then(|topology| survey.graphs.get(topology)).cloned();
+            deck.refresh();
+        }
         self.shelf.survey = survey;
         self.relist();
     }
@@ -66,7 +71,7 @@ impl App {
             self.parked = left;
         }
         if let (None, Some(scenario)) = (&self.deck, selected) {
-            self.ask_for(Effect::Load { id: scenario.id.clone(), with_run: true });
+            self.ask_for(Effect::Load { scenario: Arc::clone(&scenario), with_run: true });
             self.deck = Some(Deck::new(scenario));
         }
         if self.deck.is_none() {
@@ -78,9 +83,10 @@ impl App {
         self.deck.iter_mut().chain(&mut self.parked).find(|deck| deck.scenario.id == id)
     }
 
-    pub(super) fn loaded(&mut self, id: &str, marks: Marks, run: Option<Arc<Run>>) {
+    pub(super) fn loaded(&mut self, id: &str, marks: Marks, run: Option<Arc<Run>>, graph: Option<Arc<Graph>>) {
         if let Some(deck) = self.deck_of(id).filter(|deck| !deck.is_loaded) {
-            (deck.marks, deck.run) = (marks, run.or(deck.run.take()));
+            (deck.marks, deck.graph, deck.run) = (marks, graph, run.or(deck.run.take()));
+            deck.refresh();
             deck.point_at_failure();
         }
     }
@@ -91,6 +97,8 @@ impl App {
             _ => {
                 self.needs_host()?;
                 (self.focus, self.shelf.is_filtering) = (Focus::Library, true);
+                self.shelf.filter.reset();
+                self.relist();
             }
         }
         Ok(())
@@ -154,7 +162,8 @@ impl App {
         }
         if let Some(deck) = self.deck_of(&id) {
             (deck.is_loaded, deck.is_own_run, deck.is_on_record, deck.scrub) = (false, false, false, None);
-            self.ask_for(Effect::Load { id: id.clone(), with_run: true });
+            let scenario = Arc::clone(&deck.scenario);
+            self.ask_for(Effect::Load { scenario, with_run: true });
         }
         self.shelf.survey.standings.insert(id, standing);
     }

@@ -14,7 +14,7 @@ mod values;
 
 use super::action::Action;
 use super::message::{Effect, Message, TerminalJob};
-use super::state::{App, Choice, Cursor, Deed, Overlay, Picker, Scroll, Toned};
+use super::state::{App, Choice, Cursor, Deed, Live, Overlay, Picker, Scroll, Toned};
 use super::theme::Tone;
 use crate::engine::Pace;
 
@@ -34,7 +34,7 @@ impl App {
             Message::Reviewer(name) => self.reviewer = name,
             Message::Library(library) => self.library_changed(library),
             Message::Survey(survey) => self.surveyed(survey),
-            Message::Loaded { id, marks, run } => self.loaded(&id, marks, run),
+            Message::Loaded { id, marks, run, graph } => self.loaded(&id, marks, run, graph),
             Message::Verdicts { id, verdicts, skipped } => self.verdicts_read(&id, verdicts, skipped),
             Message::Sighting(sighting) => self.sighted(sighting),
             Message::Met(warning) => {
@@ -61,6 +61,9 @@ impl App {
             }
         }
         self.take_keys();
+        if !self.is_on_gateway() {
+            self.gateway = Live::default();
+        }
         std::mem::take(&mut self.effects)
     }
 
@@ -160,7 +163,13 @@ impl App {
     }
 
     fn confirm(&mut self, title: &str, lines: Vec<Toned>, then: Deed) {
-        self.overlays.push(Overlay::Question { title: title.to_owned(), lines, scroll: Scroll::default(), then });
+        self.overlays.push(Overlay::Question {
+            title: title.to_owned(),
+            lines,
+            scroll: Scroll::default(),
+            then,
+            moves_equipment: false,
+        });
     }
 
     fn pick(&mut self, title: &'static str, choices: Vec<Choice>) {

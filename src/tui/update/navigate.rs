@@ -2,6 +2,7 @@
 
 use super::{Done, step_page};
 use crate::host::devhost::Recycle;
+use crate::tui::action::Action;
 use crate::tui::state::{App, Focus, Overlay, Scroll, Stage};
 
 impl App {
@@ -59,6 +60,11 @@ impl App {
                 let path = comparison.diff.members.get(comparison.cursor.at).ok_or("no member differs")?.path.clone();
                 return self.toggle_pin(path);
             }
+            // An Enter that is held down, or pressed twice, must not start a pump.
+            (Some(Overlay::Question { moves_equipment: true, .. }), _) => {
+                return Err("y writes, and n does not".to_owned());
+            }
+            (Some(Overlay::Question { .. }), _) => return self.act(Action::Yes),
             (Some(_), _) => drop(self.overlays.pop()),
             (None, Focus::Library) => self.focus = self.deck().map(|_| Focus::Steps)?,
             (None, Focus::Steps) if self.deck()?.shown().steps.is_empty() || self.deck()?.scenario.is_broken() => {

@@ -9,7 +9,9 @@ use crate::graph::Ticks;
 use crate::host::devhost::Wish;
 use crate::text::matches;
 use crate::tui::message::{Effect, HostJob};
-use crate::tui::state::{App, Contact, Cursor, Deed, Explorer, Focus, Job, Overlay, Prompt, Purpose, SPEEDS, Toned};
+use crate::tui::state::{
+    App, Contact, Cursor, Deed, Explorer, Focus, Job, Overlay, Prompt, Purpose, SPEEDS, Scroll, Toned,
+};
 use crate::tui::theme::Tone;
 
 const PLAY_ON: Ticks = Ticks::whole_seconds(10);
@@ -55,7 +57,8 @@ impl App {
             false => (Tone::Bad, "These writes move real equipment.".to_owned()),
         };
         let lines = [vec![(Tone::Strong, format!("Gateway: {}", self.setting.gateway)), warning], writes].concat();
-        self.confirm("Write to the PLC?", lines, then);
+        let (title, scroll) = ("Write to the PLC?".to_owned(), Scroll::default());
+        self.overlays.push(Overlay::Question { title, lines, scroll, then, moves_equipment: true });
     }
 
     /// Gives a host something new to do, which ends what it was doing.

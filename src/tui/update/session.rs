@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::coordinator::{Standing, Update};
-use crate::engine::Phase;
+use crate::engine::{Command, Phase};
 use crate::record::{Ending, Event, Run, Status, Summary};
 use crate::report::Report;
 use crate::review::{ItemReview, Review};
@@ -37,6 +37,10 @@ impl App {
             let host = &mut self.host;
             *host = crate::tui::state::Live { graph: Arc::clone(&run.graph), ..<_>::default() };
             (host.stepped, host.demo) = (run.header.host.stepped, run.header.host.demo);
+        }
+        // A PLC run reads only what its steps ask for, so its tiles start from the latest poll.
+        if run.scenario.is_plc() && !self.gateway.is_lost() {
+            self.send(Command::Observed(self.gateway.readings()));
         }
         self.set_phase(Phase::Running);
         if let Some(deck) = self.playing_mut() {

@@ -8,8 +8,7 @@ use crate::tui::theme::Tone;
 
 pub fn header(ink: &mut Ink, area: Rect, app: &App) {
     let (scene, setting) = (app.scene(), &app.setting);
-    let is_plc =
-        app.deck.as_ref().is_some_and(|deck| deck.scenario.is_plc()) && (app.focus != Focus::Library || app.is_wide());
+    let is_plc = app.is_on_gateway();
     let live = if is_plc { &app.gateway } else { &app.host };
     let recorded = app.run().map(|run| &run.header.host).filter(|_| setting.is_recorded);
     let name = recorded.map_or(if is_plc { &setting.gateway } else { &setting.host }, |host| &host.url);
@@ -54,10 +53,13 @@ pub fn notice(ink: &mut Ink, area: &mut Rect, app: &App) {
     };
     let is_told =
         app.phase().is_some() || app.deck.as_ref().is_some_and(|deck| deck.is_own_run && app.focus != Focus::Library);
-    let standing = match (&app.holder, &app.live().contact) {
+    let live = if app.is_on_gateway() { &app.gateway } else { &app.host };
+    let standing = match (&app.holder, &live.contact) {
         _ if !app.overlays.is_empty() || !app.wants_monitor() => None,
-        (Some(holder), _) => Some(toned(Tone::Warn, format!("{holder}. You can watch, or take over with !"))),
-        (None, Contact::Lost(why)) if !is_told || app.live().has_values() => Some(toned(Tone::Warn, why)),
+        (Some(holder), _) if !app.is_on_gateway() => {
+            Some(toned(Tone::Warn, format!("{holder}. You can watch, or take over with !")))
+        }
+        (_, Contact::Lost(why)) if !is_told || live.has_values() => Some(toned(Tone::Warn, why)),
         _ => None,
     };
     let lines: Vec<Toned> = progress.into_iter().chain(app.notice.clone().or(standing)).collect();

@@ -19,7 +19,11 @@ pub fn draw(ink: &mut Ink, area: Rect, app: &App) {
         false => (
             offers(app)
                 .iter()
-                .chain(&[Action::Help, Action::Quit])
+                .chain(&if app.overlays.is_empty() {
+                    [Action::Help, Action::Quit]
+                } else {
+                    [Action::Back, Action::Help]
+                })
                 .filter_map(bound)
                 .map(|b| (b.key(), b.hint))
                 .collect(),
@@ -65,13 +69,13 @@ fn offers(app: &App) -> Vec<Action> {
     let when = |applies: bool, action: Action| applies.then_some(action);
     let judge = when(deck.is_some_and(|deck| !deck.shown().judge.is_empty()), Verdict);
     let offers: Vec<Action> = match (app.overlays.last(), app.focus, app.phase()) {
-        (Some(Overlay::Question { .. }), ..) => vec![Yes, Back],
-        (Some(Overlay::Explorer(_)), ..) => vec![Open, Filter, ChartSelected, Set, Add, Scrub(-1), Back],
-        (Some(Overlay::Chart { .. }), ..) => vec![LayOver, Scrub(-1), Scrub(1), PlayOn, Add, Back],
-        (Some(Overlay::Logs(_)), ..) => vec![OnlyStep, OnlyBlock, Messages, Scrub(-1), Back],
-        (Some(Overlay::Topologies(..)), ..) => vec![Open, Reset, SwitchClock, Page(1), Back],
+        (Some(Overlay::Question { .. }), ..) => vec![Yes],
+        (Some(Overlay::Explorer(_)), ..) => vec![Open, Filter, ChartSelected, Set, Add, Scrub(-1)],
+        (Some(Overlay::Chart { .. }), ..) => vec![LayOver, Scrub(-1), Scrub(1), PlayOn, Add],
+        (Some(Overlay::Logs(_)), ..) => vec![OnlyStep, OnlyBlock, Messages, Scrub(-1)],
+        (Some(Overlay::Topologies(..)), ..) => vec![Open, Reset, SwitchClock, Page(1)],
         (Some(Overlay::Verdict(judging)), ..) if judging.stage == Stage::Evidence => {
-            vec![Pane(1), Scrub(-1), Scrub(1), PlayOn, Explore, ChartSelected, Back]
+            vec![Pane(1), Scrub(-1), Scrub(1), PlayOn, Explore, ChartSelected]
         }
         (Some(Overlay::Verdict(_)), ..) => {
             let stale = when(item.and_then(|item| item.decisive()).is_some_and(|weighed| !weighed.stands()), Reconfirm);
@@ -79,11 +83,11 @@ fn offers(app: &App) -> Vec<Action> {
                 item.is_some_and(|item| item.blockers().any(|weighed| weighed.verdict.by != app.reviewer)),
                 Override,
             );
-            let rest =
-                [blocked, when(app.queue.is_some(), Queue), Some(PlayOn), Some(Pane(1)), Some(Back), Some(History)];
+            let rest = [blocked, when(app.queue.is_some(), Queue), Some(PlayOn), Some(Pane(1)), Some(History)];
             stale.into_iter().chain(answers).chain(rest.into_iter().flatten()).collect()
         }
-        (Some(_), ..) => vec![Move(1), Move(-1), Back],
+        (Some(Overlay::Diff(_)), ..) => vec![Move(1), Move(-1), Open, Scrub(-1)],
+        (Some(_), ..) => vec![Move(1), Move(-1)],
         (None, Focus::Library, _) if app.job.is_some() && app.playing().is_none() => vec![Stop, Open],
         (None, Focus::Library, _) => vec![Open, Run, RunListed, Filter, Queue, Topologies, RunFailed, Palette],
         _ if app.setting.is_recorded => {

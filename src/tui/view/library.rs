@@ -90,7 +90,7 @@ fn state(app: &App, scenario: &Scenario) -> (Toned, Vec<Toned>) {
     let (standing, findings) = (app.shelf.standing(scenario), app.shelf.findings(scenario));
     let is_running = app.is_mid_run() && app.playing().is_some_and(|deck| deck.scenario.id == scenario.id);
     let (tone, symbol, result) = match standing.map(|standing| &standing.summary) {
-        _ if is_running => (Tone::Accent, "…", "running".to_owned()),
+        _ if is_running => (Tone::Accent, "…", "under way".to_owned()),
         _ if findings.has_errors() => (Tone::Bad, "!", count(findings.errors().len(), "error")),
         Some(run) => {
             let tone = if run.by_hand { Tone::Warn } else { status_tone(run.status) };

@@ -78,7 +78,7 @@ fn main_screen(ink: &mut Ink, mut area: Rect, app: &App) {
     let below = if side.height >= 30 { usize::from(side.height) * 2 / 5 } else { 0 };
     let pane = if width >= 190 { take_right(&mut area, 46) } else { take_bottom(&mut side, below) };
     library::draw(ink, side, app);
-    if !pane.is_empty() {
+    if !pane.is_empty() && deck.is_loaded {
         let inside = padded(ink.frame(pane, false, &[toned(Tone::Strong, "Detail")], &[]));
         let lines = [step_page(deck), vec![toned(Tone::Text, "")], about(app, false)].concat();
         ink.page(inside, &lines, &Scroll::default());

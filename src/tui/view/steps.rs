@@ -8,7 +8,7 @@ use super::library::status_tone;
 use crate::engine::Phase;
 use crate::record::{Run, Status, StepStatus};
 use crate::scenario::{Section, Step};
-use crate::text::{count, elapsed, fit, list};
+use crate::text::{count, elapsed, fit, list, pad};
 use crate::tui::state::{App, Deck, Focus, Scroll, Toned};
 use crate::tui::theme::Tone;
 
@@ -32,6 +32,10 @@ pub fn draw(ink: &mut Ink, area: Rect, app: &App, deck: &Deck) {
     let is_focused = app.focus == Focus::Steps;
     let mut inside =
         ink.frame(area, is_focused, &[toned(Tone::Strong, &scenario.id), toned(Tone::Text, title)], &state(app, deck));
+    // Until then it is not known which of the file's values are secrets.
+    if !deck.is_loaded {
+        return;
+    }
     let (findings, source) = (app.shelf.findings(&deck.scenario), &deck.scenario.source);
     let is_refused = deck.shown_run().is_some_and(|run| run.findings.has_errors());
     if (deck.scenario.is_broken() && !app.is_mid_run()) || is_refused {
@@ -156,12 +160,10 @@ impl Steps<'_> {
         let setup = steps.partition_point(|step| step.section == Section::Setup);
         let is_set_up = self.run().is_some_and(|run| setup > 1 && run.step_status(setup - 1) == StepStatus::Ok);
         let folded = if is_tight && is_set_up && cursor.at >= setup { setup } else { 0 };
-        if folded > 0 {
-            let parts = [toned(Tone::Good, "   ✓"), toned(Tone::Dim, format!(" setup, {}", count(folded, "entry")))];
-            ink.write(take_top(&mut area, 1), &parts);
-        }
         let labels = steps.iter().take(500).filter_map(|step| step.label.as_ref()).map(|label| label.width()).max();
-        let labels = labels.map_or(0, |longest| (longest + 2).min(usize::from(area.width) * 7 / 20));
+        let labels = labels.map_or(0, |longest| {
+            (longest + 2).min(usize::from(area.width) * if area.width < 100 { 7 } else { 9 } / 20)
+        });
         // What is said under the cursor's step, or else under the first failure, is given its room first.
         let explained = self.deck.explanation(cursor.at).or(self.deck.explanations.first()).map(|found| found.step);
         let under = |index: usize, area: Rect| self.under(index, area, explained == Some(index) || !is_tight, labels);
@@ -170,8 +172,16 @@ impl Steps<'_> {
             .map(|&at| under(at, area).len())
             .sum();
         let height = usize::from(area.height);
-        let window = cursor.window(steps.len(), height.saturating_sub(reserved).max(height.min(2)));
+        let window =
+            cursor.window(steps.len(), height.saturating_sub(reserved + usize::from(is_tight)).max(height.min(2)));
         let first = window.start.max(folded).min(cursor.at.max(window.start));
+        if first > 0 && height > 2 {
+            let parts = match first == folded {
+                true => [toned(Tone::Good, "   ✓"), toned(Tone::Dim, format!(" setup, {}", count(folded, "entry")))],
+                false => [toned(Tone::Dim, "   ↑"), toned(Tone::Dim, format!(" {first} more"))],
+            };
+            ink.write(take_top(&mut area, 1), &parts);
+        }
         for index in first..steps.len() {
             if area.height == 0 {
                 return steps.len() - index;
@@ -211,13 +221,30 @@ impl Steps<'_> {
             if is_next { toned(Tone::Accent, "→") } else { toned(tone, status.symbol()) },
             toned(Tone::Dim, format!("{:>3} ", number(step))),
         ];
-        parts.extend(label(step).map(|label| toned(text, crate::text::pad(label, labels.saturating_sub(2)) + "  ")));
-        parts.push(toned(if label(step).is_some() { Tone::Dim } else { text }, step.summary(area.width < 130)));
+        let (label, summary) = self.texts(index, area, labels);
+        parts.extend([toned(text, label.clone()), toned(if label.is_empty() { text } else { Tone::Dim }, summary)]);
         ink.row(padded_right(area), &parts, &self.result(index, area.width));
         if index == deck.step.at && self.is_focused {
             let mut marked = area;
             take_left(&mut marked, MARGIN - 3);
             ink.select(padded_right(marked));
+        }
+    }
+
+    /// The columns that a row has for its label and its summary.
+    fn room(&self, index: usize, area: Rect) -> usize {
+        usize::from(area.width).saturating_sub(MARGIN + 2 + width(&self.result(index, area.width)))
+    }
+
+    /// The label and the summary. The author's own words come first, and a mere stub of the summary is left out.
+    fn texts(&self, index: usize, area: Rect, labels: usize) -> (String, String) {
+        let step = &self.deck.shown().steps[index];
+        let summary = step.summary(area.width < 130);
+        let Some(label) = label(step) else { return (String::new(), summary) };
+        let columns = labels.max(label.width().min(500) + 2);
+        match columns + summary.width().min(24) <= self.room(index, area) {
+            true => (pad(label, columns), summary),
+            false => (label.to_owned(), String::new()),
         }
     }
 
@@ -252,15 +279,11 @@ impl Steps<'_> {
     fn under(&self, index: usize, area: Rect, explains: bool, labels: usize) -> Vec<Toned> {
         let Some(step) = self.deck.shown().steps.get(index) else { return Vec::new() };
         let columns = area.width.saturating_sub(MARGIN as u16 + 1);
-        let is_cut = |label: &str| label.width() + 2 > labels;
-        let used = label(step).map_or(0, |_| labels)
-            + step.summary(area.width < 130).width()
-            + width(&self.result(index, area.width));
+        let ((shown_label, summary), room) = (self.texts(index, area, labels), self.room(index, area));
+        let is_cut = summary.is_empty() || shown_label.width() + summary.width() > room;
         let mut lines = Vec::new();
-        if index == self.deck.step.at {
-            lines.extend(
-                label(step).filter(|label| is_cut(label)).map(|label| toned(Tone::Text, fit(label, columns.into()))),
-            );
+        if index == self.deck.step.at && shown_label.trim_end().width() > room {
+            lines.push(toned(Tone::Text, fit(&shown_label, columns.into())));
         }
         match self.deck.explanation(index).filter(|_| explains) {
             Some(explanation) => {
@@ -276,9 +299,7 @@ impl Steps<'_> {
                 ));
                 lines.push(toned(Tone::Dim, &explanation.place));
             }
-            None if index == self.deck.step.at && used >= columns.into() => {
-                lines.push(toned(Tone::Dim, step.summary(true)))
-            }
+            None if index == self.deck.step.at && is_cut => lines.push(toned(Tone::Dim, step.summary(true))),
             None => {}
         }
         lines

@@ -65,10 +65,13 @@ impl<'a> Tile<'a> {
         }
     }
 
+    pub fn quality(&self) -> Option<Toned> {
+        self.scene.timeline.quality(self.address.member, self.scene.frame).map(|quality| toned(Tone::Dim, quality))
+    }
+
     /// Beside the value: a caveat, a tag's quality, the latest change, or since when a state has held.
     pub fn aside(&self) -> Option<Toned> {
         let (timeline, frame, reader) = (self.scene.timeline, self.scene.frame, self.reader());
-        let quality = || timeline.quality(self.address.member, frame).map(|quality| toned(Tone::Dim, quality));
         let trend = || {
             let (changed, before) = timeline.last_change(&self.address, frame)?;
             let words = match reader.magnitude(self.value.as_ref()?).zip(reader.magnitude(&before)) {
@@ -79,7 +82,7 @@ impl<'a> Tile<'a> {
             };
             Some(toned(Tone::Dim, words)).filter(|_| self.fields().is_empty())
         };
-        self.caveat().or_else(quality).or_else(trend)
+        self.caveat().or_else(|| self.quality()).or_else(trend)
     }
 
     /// The fields of a struct.
@@ -103,7 +106,7 @@ impl<'a> Tile<'a> {
 
     /// A sparkline or a band of states, from the start to the moment shown. `level` of `levels` is for tall ones.
     pub fn strip(&self, plot: &Plot, columns: usize, level: usize, levels: usize) -> Vec<Toned> {
-        let (timeline, (low, high)) = (self.scene.timeline, plot.bounds(&[]));
+        let (timeline, (low, high)) = (self.scene.timeline, plot.range.unwrap_or_default());
         let (start, end) = (timeline.time(0).seconds(), timeline.end().seconds());
         // A short history gets a column a second, and a long one is squeezed to fit.
         let span =
@@ -132,7 +135,8 @@ impl<'a> Tile<'a> {
                 toned(if is_stale { Tone::Dim } else { tone }, SHADES[height as usize % SHADES.len()])
             }
             (Some(height), None) => {
-                let eighths = ((height - low) / (high - low) * (8 * levels - 1) as f64).round() as usize;
+                let share = if low < high { (height - low) / (high - low) } else { 0.0 };
+                let eighths = (share * (8 * levels - 1) as f64).round() as usize;
                 toned(
                     if is_stale { Tone::Dim } else { Tone::Accent },
                     eighths.checked_sub(8 * level).map_or(" ", |at| BARS[at.min(7)]),

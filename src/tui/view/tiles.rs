@@ -6,11 +6,11 @@ use unicode_width::UnicodeWidthStr;
 use super::ink::{Ink, padded, take_left, take_right, take_top, toned, width, wrapped};
 use super::tile::Tile;
 use crate::text::fit;
-use crate::tui::state::{App, Scene};
+use crate::tui::state::App;
 use crate::tui::theme::Tone;
 
 const BOX_ROWS: usize = 4;
-const TALLEST_BOX: usize = 8;
+const TALLEST_BOX: usize = 10;
 const BOX_COLUMNS: u16 = 26;
 const ROW_COLUMNS: u16 = 40;
 
@@ -49,29 +49,34 @@ pub fn draw(ink: &mut Ink, mut area: Rect, app: &App, is_focused: bool) {
             }
             let (tile, is_selected) = (Tile::new(scene, &paths[index]), is_focused && index == deck.tile.at);
             let draw = if has_boxes { boxed } else { compact };
-            draw(ink, place, &name(scene, &paths, index, place.width), tile.as_ref(), is_selected);
+            let each = usize::from(area.width) / across;
+            draw(
+                ink,
+                place,
+                &name(&paths, index, if has_boxes { each.saturating_sub(4) } else { each.saturating_sub(1) * 9 / 20 }),
+                tile.as_ref(),
+                is_selected,
+            );
         }
     }
 }
 
-/// The member's own name, with as much of its path as tells it from the other tiles or as there is room for.
-fn name(scene: Scene, paths: &[String], index: usize, columns: u16) -> String {
-    let (path, is_tag) = (&paths[index], scene.graph.blocks.is_empty() && paths[index].contains(['/', ']']));
-    let starts = path.match_indices(if is_tag { ['/', ']'] } else { ['.'; 2] }).map(|(at, _)| at + 1);
-    let mut endings = std::iter::once(0).chain(starts).map(|at| &path[at..]).rev();
-    let is_unique = |end: &&str| {
-        !paths
-            .iter()
-            .any(|other| other != path && other.strip_suffix(*end).is_some_and(|rest| rest.ends_with(['.', '/', ']'])))
+/// Whole paths if all of them fit, and else as much of each one's end as tells it from the others.
+fn name(paths: &[String], index: usize, room: usize) -> String {
+    let path = &paths[index];
+    if paths.iter().all(|path| path.width() <= room) {
+        return path.clone();
+    }
+    let separators = if path.contains(['/', ']']) { ['/', ']'] } else { ['.'; 2] };
+    let is_shared = |end: &str, other: &String| {
+        other != path && other.strip_suffix(end).is_some_and(|rest| rest.ends_with(separators))
     };
-    let shortest = endings.clone().find(is_unique).unwrap_or(path);
-    let roomy = endings.nth(1).filter(|end| {
-        end.len() > shortest.len() && end.width() + 4 <= usize::from(columns).min(30) && columns < ROW_COLUMNS
-    });
-    if !is_tag && path.width() + 12 <= columns.into() && columns > ROW_COLUMNS {
-        path.clone()
-    } else {
-        roomy.unwrap_or(shortest).to_owned()
+    let mut endings = path.rmatch_indices(separators).map(|(at, _)| &path[at + 1..]);
+    let name = endings.find(|end| !paths.iter().any(|other| is_shared(end, other))).unwrap_or(path);
+    match name.rfind(separators).filter(|_| name.width() > room) {
+        // ChargingStation2.Power becomes CS2.Power.
+        Some(at) => name[..at].chars().filter(|c| !c.is_lowercase()).chain(name[at..].chars()).collect(),
+        None => name.to_owned(),
     }
 }
 
@@ -106,7 +111,7 @@ fn boxed(ink: &mut Ink, area: Rect, name: &str, tile: Option<&Tile>, is_selected
 fn compact(ink: &mut Ink, area: Rect, name: &str, tile: Option<&Tile>, is_selected: bool) {
     let mut area = ink.lead(area, &[toned(Tone::Accent, if is_selected { "▶" } else { " " })]);
     let columns = usize::from(area.width);
-    let label = take_left(&mut area, columns * 2 / 5);
+    let label = take_left(&mut area, columns * 9 / 20);
     ink.write(label, &[toned(Tone::Text, name)]);
     if is_selected {
         ink.select(label);
@@ -114,11 +119,13 @@ fn compact(ink: &mut Ink, area: Rect, name: &str, tile: Option<&Tile>, is_select
     let (mut area, Some(tile)) = (padded(area), tile) else {
         return ink.write(padded(area), &[toned(Tone::Dim, "–")]);
     };
-    let (value, plot) = (tile.value(), tile.plot(columns / 4));
-    if let Some(caveat) = tile.caveat() {
-        area = ink.write_right(area, &[caveat]);
-    } else if value.1.width() + columns / 4 < area.width.into() {
-        ink.write(take_right(&mut area, columns / 4), &tile.strip(&plot, columns / 4, 0, 1));
+    let value = tile.value();
+    if let Some(doubt_or_quality) = tile.caveat().or_else(|| tile.quality()) {
+        area = ink.write_right(area, &[doubt_or_quality]);
+    }
+    let strip = usize::from(area.width).saturating_sub(value.1.width().max(8) + 1).min(columns / 4);
+    if strip >= 4 {
+        ink.write(take_right(&mut area, strip), &tile.strip(&tile.plot(strip), strip, 0, 1));
     }
     ink.write(area, &[value]);
 }

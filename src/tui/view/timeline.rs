@@ -29,7 +29,7 @@ pub fn draw(ink: &mut Ink, area: Rect, app: &App) {
         let half = usize::from(area.width) * 3 / 5;
         ink.write(
             padded(take_right(&mut area, half)),
-            &[toned(Tone::Accent, format!("{}: ", timeline.time(scene.frame))), toned(Tone::Text, changes(scene))],
+            &[toned(Tone::Accent, format!("◆ {}: ", timeline.time(scene.frame))), toned(Tone::Text, changes(scene))],
         );
     }
     let played_on = Some(run.played_on())

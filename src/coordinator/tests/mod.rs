@@ -1,0 +1,5 @@
+//! The engine and the clients, against the demo hosts.
+
+mod debugging;
+mod keeping;
+mod steps;

@@ -1,0 +1,94 @@
+use super::Seat;
+use crate::graph::Ticks;
+use crate::record::Run;
+use crate::review::{Answer, Verdict};
+use crate::testing::Lab;
+use crate::tui::Opening;
+use crate::tui::message::TerminalJob;
+
+fn verdicts(lab: &Lab, id: &str) -> Vec<Verdict> {
+    lab.workspace.reviews.load(id).0
+}
+
+#[test]
+fn a_verdict_stands_on_a_rerun_goes_stale_with_the_plant_and_is_confirmed_by_one_key() {
+    let lab = Lab::new();
+    let mut seat = Seat::on(&lab, "warm-up");
+    seat.press("r v t t").sees("29 s  Status → Idle").sees("t 41.0 s").press("[ p even Enter").sees("verdict saved");
+    let given = &verdicts(&lab, "warm-up")[0];
+    assert_eq!(
+        (&*given.note, given.moment, given.evidence.played_on),
+        ("even", Ticks::whole_seconds(40), Ticks::whole_seconds(20))
+    );
+    seat.press("r").until_ended().sees("20 s played on").sees("☑");
+    lab.edit(
+        "topologies/default.topology.json",
+        "\"name\"",
+        "\"instantiationParameters\": {\"EnergyUsedKwh\": 1}, \"name\"",
+    );
+    seat.press("r")
+        .sees("◐")
+        .press("v")
+        .sees("pass by model")
+        .sees("EnergyUsedKwh went to 0 kWh at 0 s, and now goes to 1 kWh");
+    seat.press("c").sees("☑");
+    assert_eq!(verdicts(&lab, "warm-up").len(), 2);
+}
+
+#[test]
+fn a_verdict_that_cannot_be_saved_keeps_its_note_on_screen() {
+    let lab = Lab::new();
+    lab.write("reviews", "a file, where the folder should be");
+    let mut seat = Seat::on(&lab, "warm-up");
+    seat.press("r v f Enter")
+        .sees("'fail' needs a note")
+        .press("jerky Enter")
+        .sees("cannot be written")
+        .sees("note: jerky");
+    std::fs::remove_file(lab.path("reviews")).unwrap();
+    seat.press("Esc v").sees("note: jerky").press("Enter").sees("☒");
+    assert_eq!(verdicts(&lab, "warm-up")[0].answer, Answer::Fail);
+}
+
+#[test]
+fn someone_elses_fail_is_overridden_by_name() {
+    let lab = Lab::new();
+    let mut seat = Seat::on(&lab, "warm-up");
+    seat.press("r v f jerky Enter").sees("☒").press("v b 2 Enter p Enter").sees("verdict saved").sees("☒");
+    seat.press("v o Enter")
+        .sees("overriding model")
+        .press("p smooth Enter")
+        .sees("☑")
+        .press("v h")
+        .sees("overrides the fail of model");
+}
+
+#[test]
+fn the_queue_walks_through_every_open_item() {
+    let lab = Lab::new();
+    ["grid-limit", "warm-up"].iter().for_each(|id| _ = lab.run(lab.sample(id)));
+    let mut seat = Seat::library(&lab);
+    seat.until(|app| app.shelf.survey.standings.len() == 2)
+        .press("V")
+        .sees("grid-limit, item 1 of 1, 1 more in the queue");
+    seat.press("p Enter a elsewhere Enter").sees("the review queue is at its end");
+    assert_eq!(["grid-limit", "warm-up"].map(|id| verdicts(&lab, id)[0].answer), [Answer::Pass, Answer::NotApplicable]);
+}
+
+#[test]
+fn a_run_from_elsewhere_is_judged_and_copied_with_no_host_and_no_file() {
+    let elsewhere = Lab::new();
+    let run = Run::open(&elsewhere.run(elsewhere.sample("warm-up")).path.unwrap()).unwrap();
+    let mut lab = Lab::new();
+    lab.demo = None;
+    std::fs::remove_dir_all(lab.path("scenarios")).unwrap();
+    let mut seat = Seat::with(&lab, Opening::Run(Box::new(run)), (80, 24));
+    seat.sees("◆ recorded")
+        .sees("20.1 °C")
+        .press("r")
+        .sees("with no host")
+        .press("v p Enter y")
+        .sees("sent to the clipboard");
+    assert!(matches!(&seat.jobs[..], [TerminalJob::Copy(text)] if text.contains("- [x] The room warms")));
+    assert_eq!(std::fs::read_dir(lab.path("results")).unwrap().count(), 1);
+}
