@@ -56,8 +56,7 @@ impl Host {
     pub fn recycle(&self, topology: Option<&str>) -> Result<(), String> {
         let mut state = self.lock();
         let id = topology.map(str::to_owned).or_else(|| state.world.graph.topology.clone()).unwrap_or_default();
-        let file =
-            state.topologies().remove(&id).or_else(|| stand_in().filter(|stand_in| stand_in.id == id));
+        let file = state.topologies().remove(&id).or_else(|| stand_in().filter(|stand_in| stand_in.id == id));
         let world = World::build(&file.ok_or(format!("there is no topology '{id}'"))?, state.generation + 1)?;
         state.generation += 1;
         state.down_until = Instant::now() + state.options.recycle;

@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep};
 
 use super::api::reason;
 use super::{Configuration, DevHost, HostStatus};
-use crate::graph::Graph;
+use crate::graph::{Graph, Ticks};
 use crate::host::Fault;
 use crate::text::suggest;
 
@@ -104,8 +104,14 @@ impl DevHost {
                 "the host came back on '{found}', not '{topology}'. Start it there"
             )));
         }
+        let status = facts.status.insert(self.status().await?).clone();
+        // A generation starts at zero. A clock that is further off than one advance can go has an epoch of its own.
+        if status.stepped && status.clock() > Ticks::ZERO && status.clock() < Ticks::whole_seconds(50 * 86_400) {
+            let moved = format!("someone else moved the host's clock to {} before the run began", status.clock());
+            return Err(Fault::Lost(format!("{moved}. Run again when the host is free")).into());
+        }
         facts.clean = true;
-        Ok((facts.status.insert(self.status().await?).clone(), configuration))
+        Ok((status, configuration))
     }
 
     /// Whether a run could start here now.

@@ -77,7 +77,9 @@ impl Editor {
         fn flatten(schema: &Schema, keys: &[String], now: &Value, fields: &mut Vec<Field>) {
             if schema.fields.is_empty() {
                 let text = match now {
-                    _ if schema.write_only || (now.is_null() && (!schema.nullable || schema.kind == Kind::Any)) => String::new(),
+                    _ if schema.write_only || (now.is_null() && (!schema.nullable || schema.kind == Kind::Any)) => {
+                        String::new()
+                    }
                     Value::String(text) if schema.kind == Kind::Text => text.clone(),
                     other => other.to_string(),
                 };

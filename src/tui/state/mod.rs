@@ -12,7 +12,7 @@ use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
-use crossterm::event::KeyEvent;
+use crossterm::event::Event;
 
 pub use deck::Deck;
 pub use editor::Editor;
@@ -97,8 +97,8 @@ pub struct App {
     pub drafts: HashMap<(String, String), Answering>,
     /// The items that the review queue has yet to show, while it is being walked.
     pub queue: Option<VecDeque<(String, usize)>>,
-    /// Keys that were typed ahead of what they act on.
-    pub typed_ahead: VecDeque<KeyEvent>,
+    /// Keys and pastes that came ahead of what they act on.
+    pub typed_ahead: VecDeque<Event>,
     pub effects: Vec<Effect>,
     /// `Some` once the player is to end, and true if that was by an interruption.
     pub quit: Option<bool>,

@@ -53,7 +53,12 @@ impl Seat {
             Launch { workspace, hosts: lab.hosts.clone(), opening, theme, ascii: false, by: Some("model".to_owned()) };
         let mut player = Player::new(launch, Vec::new()).unwrap();
         player.take(Message::Resize(columns, rows));
-        Self { player, terminal: vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0), written: Vec::new(), jobs: Vec::new() }
+        Self {
+            player,
+            terminal: vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0),
+            written: Vec::new(),
+            jobs: Vec::new(),
+        }
     }
 
     fn library(lab: &Lab) -> Self {

@@ -1,6 +1,6 @@
 //! Decides where a key goes, and holds back those that are typed ahead of what they act on.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 
 use crate::engine::Phase;
 use crate::tui::action::{Action, Binding, Scope};
@@ -22,18 +22,26 @@ impl App {
                 self.key_pressed(KeyCode::Esc.into());
                 self.key_pressed(code.into());
             }
-            (KeyCode::Esc | KeyCode::Char('x'), _)
-                if self.typed_ahead.front().is_some_and(|key| self.awaits_run(*key)) =>
+            (KeyCode::Esc | KeyCode::Char('x'), _) if matches!(self.typed_ahead.front(), Some(Event::Key(held)) if self.awaits_run(*held)) =>
             {
-                self.typed_ahead = (key.code != KeyCode::Esc).then_some(key).into_iter().collect();
+                self.typed_ahead = (key.code != KeyCode::Esc).then_some(Event::Key(key)).into_iter().collect();
                 self.notice = None;
             }
-            _ => self.typed_ahead.extend((self.typed_ahead.len() < MOST_TYPED_AHEAD).then_some(key)),
+            _ => self.hold(Event::Key(key)),
         }
     }
 
+    pub(super) fn hold(&mut self, input: Event) {
+        self.typed_ahead.extend((self.typed_ahead.len() < MOST_TYPED_AHEAD).then_some(input));
+    }
+
     pub(super) fn take_keys(&mut self) {
-        while let Some(&key) = self.typed_ahead.front().filter(|_| self.quit.is_none()) {
+        while let Some(input) = self.typed_ahead.front().filter(|_| self.quit.is_none()).cloned() {
+            let Event::Key(key) = input else {
+                self.typed_ahead.pop_front();
+                self.pasted(input.as_paste_event().unwrap_or_default());
+                continue;
+            };
             if self.awaits_run(key) {
                 return self.say(Tone::Info, "waiting for the run to end. Esc gives up waiting, and x stops the run");
             } else if self.awaits_disk(key) {

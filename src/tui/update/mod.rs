@@ -27,7 +27,7 @@ impl App {
     pub fn update(&mut self, message: Message) -> Vec<Effect> {
         match message {
             Message::Key(key) => self.key_pressed(key),
-            Message::Paste(text) => self.pasted(&text),
+            Message::Paste(text) => self.hold(crossterm::event::Event::Paste(text)),
             Message::Resize(width, height) => self.size = (width, height),
             Message::Interrupted => self.quit = Some(true),
             Message::Notice(tone, words) => self.say(tone, words),

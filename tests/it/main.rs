@@ -1,0 +1,19 @@
+//! The real binary, as its users meet it. One test program, so that it is linked once.
+
+#![allow(clippy::unwrap_used, reason = "a failure in a helper is a failed test")]
+
+mod authors;
+mod docs;
+mod faults;
+mod formats;
+mod gateway;
+mod jython;
+mod mock;
+mod reports;
+mod running;
+#[path = "../support/mod.rs"]
+mod support;
+#[cfg(unix)]
+mod terminal;
+mod validate;
+mod verdicts;
