@@ -6,6 +6,7 @@ use crate::graph::{Graph, mask};
 impl Scenario {
     /// The same scenario, line for line, with secrets hidden. It keeps the real file's hash.
     pub fn redacted(&self, graph: &Graph) -> Option<Self> {
+        graph.members().find(|(_, member)| member.schema.has_secret())?;
         let mut hidden: Vec<(&Literal, serde_json::Value)> = Vec::new();
         // A slip in a field's name must not let the member's secret through.
         let member = |name: &Name| {

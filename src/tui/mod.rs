@@ -70,7 +70,10 @@ pub fn play(launch: Launch) -> io::Result<Farewell> {
         for job in jobs {
             let done = match job {
                 TerminalJob::Copy(text) => terminal::copy(text),
-                TerminalJob::Edit(scenario, line) => terminal.edit(&workspace.project.file(&scenario), line),
+                TerminalJob::Edit(scenario, line) => {
+ player.performer.look_away();
+ terminal.edit(&workspace.project.file(&scenario), line)
+}
                 TerminalJob::Suspend => terminal.suspend(),
                 TerminalJob::Repaint => Ok(()),
             };

@@ -157,3 +157,31 @@ fn restore() {
     let _ = execute!(io::stdout(), DisableBracketedPaste);
     let _ = execute!(io::stdout(), crossterm::style::ResetColor, LeaveAlternateScreen, cursor::Show);
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    /// The test starts itself again in a pseudo-terminal, and there it panics on a thread that is not the player's.
+    #[test]
+    fn a_panic_gives_the_terminal_back_before_it_is_reported() {
+        const INSIDE: &str = "STEPDECK_TEST_PANICS";
+        if std::env::var_os(INSIDE).is_some() {
+            let _terminal = super::Terminal::open(std::sync::mpsc::channel().0).unwrap();
+            let _ = std::thread::spawn(|| panic!("on purpose")).join();
+            return;
+        }
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_gives_the_terminal_back"]);
+        command.env(INSIDE, "1");
+        let (mut child, mut written) = (pair.slave.spawn_command(command).unwrap(), String::new());
+        drop(pair.slave);
+        pair.master.try_clone_reader().unwrap().read_to_string(&mut written).unwrap();
+        assert_eq!(child.wait().unwrap().exit_code(), 101);
+        assert!(written.find("\x1b[?1049l").unwrap() < written.find("on purpose").unwrap());
+        assert!(format!("{:?}", pair.master.get_termios().unwrap().local_flags).contains("ICANON"));
+    }
+}

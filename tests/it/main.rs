@@ -9,6 +9,7 @@ mod formats;
 mod gateway;
 mod jython;
 mod mock;
+mod picture;
 mod reports;
 mod running;
 #[path = "../support/mod.rs"]

@@ -98,6 +98,11 @@ impl Performer {
         jobs
     }
 
+    /// Stops watching the hosts until the next message, so that nothing piles up while the terminal is lent.
+    pub fn look_away(&mut self) {
+        self.watchers.stop();
+    }
+
     /// Ends the run and finishes the writes. Gives what a PLC run that was cut short has written.
     pub fn finish(self, why: &str, is_hurried: bool) -> Option<String> {
         let deadline = Instant::now() + PARTING;

@@ -42,6 +42,10 @@ impl Watchers {
         Self { workspace: Arc::clone(workspace), monitor: None, polls: None }
     }
 
+    pub fn stop(&mut self) {
+        (self.monitor, self.polls) = (None, None);
+    }
+
     pub fn reconcile(&mut self, app: &App, runtime: &Handle, hosts: &Hosts, messages: &Sender<Message>) {
         if app.wants_monitor() != self.monitor.is_some() {
             let watch = || watch_host(Arc::clone(&self.workspace), hosts.clone(), messages.clone());
