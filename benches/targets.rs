@@ -72,14 +72,17 @@ fn plant(blocks: u32, seconds: u32) -> Project {
     project.write("topologies/default.topology.json", topology.to_string());
     let watch: Vec<String> = (1..=10).map(|n| format!("B0.Signal{n}")).collect();
     let advance = |from: u32| json!({"advance": {"seconds": (seconds - from).min(200)}});
-    project.scenario("load", json!({"steps": (0..seconds).step_by(200).map(advance).collect::<Vec<_>>(), "watch": watch}));
+    project
+        .scenario("load", json!({"steps": (0..seconds).step_by(200).map(advance).collect::<Vec<_>>(), "watch": watch}));
     project
 }
 
 fn many_scenarios(count: u32) -> Project {
     let project = Project::empty();
     let text = include_str!("../scenarios/grid-limit.scenario.json");
-    (0..count).for_each(|n| project.write(format!("scenarios/s{n}.scenario.json"), text.replace("grid-limit", &format!("s{n}"))));
+    (0..count).for_each(|n| {
+        project.write(format!("scenarios/s{n}.scenario.json"), text.replace("grid-limit", &format!("s{n}")))
+    });
     project
 }
 
@@ -90,7 +93,8 @@ fn run(scale: u32) {
     let mut connection = BufReader::new(TcpStream::connect(("127.0.0.1", host.port)).unwrap());
     let mut ask = |line: &str| {
         connection.get_mut().write_all(format!("{line} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes()).unwrap();
-        let head: Vec<String> = connection.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+        let head: Vec<String> =
+            connection.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
         let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")).unwrap().parse().unwrap();
         connection.read_exact(&mut vec![0; length]).unwrap();
         head[0].contains(" 200 ")
@@ -103,7 +107,11 @@ fn run(scale: u32) {
         ask(&format!("POST /api/control/advance?seconds={slices}"));
     });
     let ours = median(9, || _ = project.run(&format!("run t --port {}", host.port)).exits(0));
-    println!("{slices} slices: {ours:.0} ms, {:.0} ms over the floor of {floor:.0} ms (allowed {})", ours - floor, 20 + slices);
+    println!(
+        "{slices} slices: {ours:.0} ms, {:.0} ms over the floor of {floor:.0} ms (allowed {})",
+        ours - floor,
+        20 + slices
+    );
 }
 
 fn suite(scale: u32) {
@@ -155,7 +163,12 @@ fn start(scale: u32) {
         all.sort();
         all[7].as_secs_f64() * 1e3
     };
-    println!("{} scenarios: first frame {:.1} ms, with the list {:.1} ms", 1000 * scale, until("q quit"), until("s100 "));
+    println!(
+        "{} scenarios: first frame {:.1} ms, with the list {:.1} ms",
+        1000 * scale,
+        until("q quit"),
+        until("s100 ")
+    );
 }
 
 fn keys(scale: u32) {
@@ -189,7 +202,11 @@ fn bytes(scale: u32) {
         grown.push(format!("{:.1}", megabytes(terminal.pid(), "VmRSS:").unwrap()));
     }
     let rate = (written(&terminal) - before) / 60;
-    println!("ten tiles, {} changes a second each: {rate} bytes a second; MB every 15 s: {}", 10 * scale, grown.join(", "));
+    println!(
+        "ten tiles, {} changes a second each: {rate} bytes a second; MB every 15 s: {}",
+        10 * scale,
+        grown.join(", ")
+    );
 }
 
 fn idle(scale: u32) {
@@ -204,7 +221,11 @@ fn idle(scale: u32) {
     sleep(Duration::from_secs(40));
     let (written, load) = (sample().0 - before.0, (sample().1 - before.1) / 40.0 * 100.0);
     let memory = megabytes(terminal.pid(), "VmRSS:").unwrap();
-    println!("{} members, {} scenarios: {written} bytes, {load:.2}% of a core, {memory:.1} MB", 380 * scale, 100 * scale);
+    println!(
+        "{} members, {} scenarios: {written} bytes, {load:.2}% of a core, {memory:.1} MB",
+        380 * scale,
+        100 * scale
+    );
 }
 
 fn record(scale: u32) {
@@ -218,8 +239,11 @@ fn record(scale: u32) {
         sleep(Duration::from_millis(5));
     }
     let (took, file) = (began.elapsed().as_secs_f64(), project.files(".stepdeck/runs/load").remove(0));
-    let count = |line: String| serde_json::from_str::<serde_json::Value>(&line).unwrap()["changes"]["values"].as_array().map_or(0, Vec::len);
-    let events: usize = BufReader::new(std::fs::File::open(&file).unwrap()).lines().map(Result::unwrap).map(count).sum();
+    let count = |line: String| {
+        serde_json::from_str::<serde_json::Value>(&line).unwrap()["changes"]["values"].as_array().map_or(0, Vec::len)
+    };
+    let events: usize =
+        BufReader::new(std::fs::File::open(&file).unwrap()).lines().map(Result::unwrap).map(count).sum();
     assert_eq!(events, members * (seconds as usize + 1), "events were lost");
     let began = Instant::now();
     let mut terminal = Terminal::open(&project, "play --run load");
@@ -229,7 +253,8 @@ fn record(scale: u32) {
         at -= 1;
         terminal.press("[").sees(&format!("t {at}.0 s"));
     });
-    let (size, open_memory) = (file.metadata().unwrap().len() as f64 / 1e6, megabytes(terminal.pid(), "VmHWM:").unwrap());
+    let (size, open_memory) =
+        (file.metadata().unwrap().len() as f64 / 1e6, megabytes(terminal.pid(), "VmHWM:").unwrap());
     println!(
         "{events} events: recorded in {took:.1} s and {peak:.0} MB, to a file of {size:.0} MB; opens in {opened:.2} s and \
          {open_memory:.0} MB; a scrub draws in {:.1} ms (99th percentile {:.1})",

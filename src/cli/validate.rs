@@ -42,7 +42,8 @@ struct Checked<'a> {
 
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
-        let library = Library::load(context.project());
+        // Freeing thousands of files one by one, just before the exit, would take a tenth of the time.
+        let library = std::mem::ManuallyDrop::new(Library::load(context.project()));
         library.near_misses.iter().for_each(|miss| say(&format!("warning: {miss}")));
         if library.scenarios.is_empty() {
             return Err(usage(context.project().emptiness()));

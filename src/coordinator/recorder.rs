@@ -62,7 +62,14 @@ impl<'a> Recorder<'a> {
         self.event(Event::Finished(Ending { elapsed_ms: began.elapsed().as_secs_f64() * 1e3, ..ending }));
         let (workspace, scenario) = (self.workspace, Arc::clone(&self.run.scenario));
         if scenario.is_plc() && self.run.validation_errors().is_empty() {
-            let in_spare = |error| workspace.store.spare.iter().find_map(|spare| plc::save(&self.run, &spare.join("results")).ok()).ok_or(error);
+            let in_spare = |error| {
+                workspace
+                    .store
+                    .spare
+                    .iter()
+                    .find_map(|spare| plc::save(&self.run, &spare.join("results")).ok())
+                    .ok_or(error)
+            };
             match plc::save(&self.run, &workspace.project.results()).or_else(in_spare) {
                 Ok(path) => self.notice(format!("the result is in {}", path.display())),
                 Err(error) => self.event(Event::Note(format!("the result file could not be written: {error}"))),

@@ -1,6 +1,7 @@
 //! The scenario and topology files of a project, as of one scan.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -26,8 +27,9 @@ pub struct Library {
 }
 
 impl Library {
+    /// With no second scan to come, the files need no stamps.
     pub fn load(project: &Project) -> Self {
-        Scanner::new(project.clone()).scan().unwrap_or_default()
+        Scanner { stamp: |_| None, ..Scanner::new(project.clone()) }.scan().unwrap_or_default()
     }
 
     pub fn scenario(&self, id: &str) -> Option<&Arc<Scenario>> {
@@ -65,13 +67,14 @@ type Stamp = Option<(u64, SystemTime)>;
 /// Scans again and again, and reads only the files that may have changed.
 pub struct Scanner {
     project: Project,
-    known: Option<BTreeMap<PathBuf, (Stamp, Content)>>,
+    known: Option<BTreeMap<OsString, (Stamp, Content)>>,
     had_topologies: bool,
+    stamp: fn(&Path) -> Stamp,
 }
 
 impl Scanner {
     pub fn new(project: Project) -> Self {
-        Self { project, known: None, had_topologies: false }
+        Self { project, known: None, had_topologies: false, stamp }
     }
 
     /// The library, unless it is as the last scan found it.
@@ -81,12 +84,12 @@ impl Scanner {
         let scenarios = entries(&self.project.scenarios).into_iter().flatten().map(|path| (path, DALE_SUFFIX));
         let paths: Vec<_> = scenarios.chain(topologies.into_iter().flatten().map(|p| (p, TOPOLOGY_SUFFIX))).collect();
         let visit = |(path, suffix): (PathBuf, &str)| {
-            let stamp = stamp(&path);
-            let content = match self.known.as_ref().and_then(|known| known.get(&path)) {
+            let stamp = (self.stamp)(&path);
+            let content = match self.known.as_ref().and_then(|known| known.get(path.as_os_str())) {
                 Some((before, content)) if stamp.is_some() && *before == stamp => content.clone(),
                 _ => read(&path, suffix),
             };
-            (path, (stamp, content))
+            (path.into_os_string(), (stamp, content))
         };
         let found: BTreeMap<_, _> = match self.known {
             None => paths.into_par_iter().with_min_len(32).map(visit).collect(),
@@ -112,7 +115,7 @@ impl Scanner {
     }
 }
 
-fn identities(files: &BTreeMap<PathBuf, (Stamp, Content)>) -> impl Iterator<Item = (&PathBuf, &str)> {
+fn identities(files: &BTreeMap<OsString, (Stamp, Content)>) -> impl Iterator<Item = (&OsString, &str)> {
     let relevant = files.iter().filter(|(_, (_, content))| !matches!(content, Content::Other));
     relevant.map(|(path, (_, content))| (path, content.identity()))
 }

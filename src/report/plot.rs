@@ -118,6 +118,15 @@ impl Plot {
         limits
     }
 
+    /// Round times from `start` to `end` seconds, at most one more than `gaps`, each with its label.
+    pub fn times(start: f64, end: f64, gaps: u16) -> Vec<(f64, String)> {
+        let least = ((end - start) / f64::from(gaps.max(1))).max(1e-3);
+        let decade = 10_f64.powf(least.log10().floor());
+        let gap = [1.0, 2.0, 5.0].map(|n| n * decade).into_iter().find(|gap| *gap >= least).unwrap_or(10.0 * decade);
+        let all = (0..=gaps).map(|n| ((start / gap).ceil() + f64::from(n)) * gap).filter(|at| *at <= end);
+        all.map(|at| (at, Ticks((at * 1e7).round() as i64).to_string())).collect()
+    }
+
     /// When each step that took time ended, in seconds, with its number.
     pub fn boundaries(run: &Run) -> Vec<(f64, i64)> {
         let ends = run.scenario.steps.iter().enumerate().filter_map(|(index, step)| {

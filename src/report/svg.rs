@@ -70,9 +70,7 @@ impl Figure {
             caption: format!("ends at {}{}", fit(&last, 80), if plot.states.is_empty() { &range } else { "" }),
             lines: plot.strokes(end).iter().map(line).collect(),
             heights: spaced(heights.into_iter().map(|height| (y(height), fit(&plot.label(reader, height), 12)))),
-            times: spaced(
-                (0..=4).map(|n| end * f64::from(n) / 4.0).map(|at| (x(at), Ticks::from_seconds(at + 5e-8).to_string())),
-            ),
+            times: spaced(Plot::times(0.0, end, 10).into_iter().map(|(at, label)| (x(at), label))),
             limits: spaced(limits.iter().map(|(height, words)| (y(*height), fit(words, 14)))),
             steps: spaced(Plot::boundaries(run).into_iter().take(200).map(|(at, number)| (x(at), number.to_string()))),
             verdicts: seen

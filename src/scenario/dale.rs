@@ -45,7 +45,9 @@ fn read(reader: &mut Reader, root: &Node, scenario: &mut Scenario) {
     scenario.description = reader.optional_text(fields, "description");
     scenario.specs = reader.texts(fields, "specs");
     for (key, section) in [("setup", Section::Setup), ("steps", Section::Steps)] {
-        for (index, node) in reader.list(fields, key).iter().enumerate() {
+        let nodes = reader.list(fields, key);
+        scenario.steps.reserve_exact(nodes.len());
+        for (index, node) in nodes.iter().enumerate() {
             scenario.steps.extend(dale_step::read(reader, node, section, index));
         }
     }

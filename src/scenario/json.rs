@@ -62,8 +62,13 @@ fn inspect(node: &Node, levels: usize, findings: &mut Findings) -> bool {
             false
         }
         Node::Object(object) => {
-            let mut seen = HashSet::new();
-            for property in object.properties.iter().filter(|property| !seen.insert(property.name.as_str())) {
+            // Hashing costs more than comparing does, for the few keys that most objects have.
+            let (mut seen, all) = (HashSet::new(), &object.properties);
+            let mut is_repeated = |at: usize| match all.len() {
+                ..16 => all[..at].iter().any(|earlier| earlier.name.as_str() == all[at].name.as_str()),
+                _ => !seen.insert(all[at].name.as_str()),
+            };
+            for property in (0..all.len()).filter(|at| is_repeated(*at)).map(|at| &all[at]) {
                 let problem = format!("the key '{}' is repeated", property.name.as_str());
                 findings.error(span(&property.name), problem, "keep one of them");
             }

@@ -71,9 +71,9 @@ pub fn play(launch: Launch) -> io::Result<Farewell> {
             let done = match job {
                 TerminalJob::Copy(text) => terminal::copy(text),
                 TerminalJob::Edit(scenario, line) => {
- player.performer.look_away();
- terminal.edit(&workspace.project.file(&scenario), line)
-}
+                    player.performer.look_away();
+                    terminal.edit(&workspace.project.file(&scenario), line)
+                }
                 TerminalJob::Suspend => terminal.suspend(),
                 TerminalJob::Repaint => Ok(()),
             };

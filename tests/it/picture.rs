@@ -22,14 +22,26 @@ fn draw(cell: &Cell, x: f64, y: f64) -> String {
         let top = y + height * (1.0 - share);
         format!(r#"<path d="M{x} {top}h{width}V{}H{x}z" fill="{ink}" opacity="{opacity}"/>"#, y + height)
     };
-    let arms = [("─━", "lr"), ("│┃", "ud"), ("╭┏", "rd"), ("╮┓", "ld"), ("╰┗", "ru"), ("╯┛", "lu"), ("├", "udr"), ("┤", "udl")];
+    let arms = [
+        ("─━", "lr"),
+        ("│┃", "ud"),
+        ("╭┏", "rd"),
+        ("╮┓", "ld"),
+        ("╰┗", "ru"),
+        ("╯┛", "lu"),
+        ("├", "udr"),
+        ("┤", "udl"),
+    ];
     let behind = if cell.inverse() { rectangle(1.0, 0.18) } else { String::new() };
     let Some(symbol) = cell.contents().chars().next().filter(|symbol| *symbol != ' ') else { return behind };
     if let Some(eighths) = "▁▂▃▄▅▆▇█".chars().position(|bar| bar == symbol) {
         return rectangle((eighths + 1) as f64 / 8.0, 1.0);
     } else if let Some((_, arms)) = arms.iter().find(|(symbols, _)| symbols.contains(symbol)) {
-        let reach = |arm| [('l', "h-4.5"), ('r', "h4.5"), ('u', "v-9"), ('d', "v9")].iter().find(|(name, _)| *name == arm).unwrap().1;
-        let path: String = arms.chars().map(|arm| format!("M{} {}{}", x + width / 2.0, y + height / 2.0, reach(arm))).collect();
+        let reach = |arm| {
+            [('l', "h-4.5"), ('r', "h4.5"), ('u', "v-9"), ('d', "v9")].iter().find(|(name, _)| *name == arm).unwrap().1
+        };
+        let path: String =
+            arms.chars().map(|arm| format!("M{} {}{}", x + width / 2.0, y + height / 2.0, reach(arm))).collect();
         return format!(r#"<path d="{path}" stroke="{ink}"/>"#);
     }
     let weight = if cell.bold() { r#" font-weight="bold""# } else { "" };
@@ -42,9 +54,21 @@ fn picture() {
     let project = Project::of_samples();
     project.edit("topologies/site.topology.json", "30", "50");
     let mut terminal = Terminal::open(&project, "play grid-limit --demo");
-    terminal.sees("● live").sees("the host is on").press("ry").sees("would not have held").sees("d diff").sees("q quit");
+    terminal
+        .sees("● live")
+        .sees("the host is on")
+        .press("ry")
+        .sees("would not have held")
+        .sees("d diff")
+        .sees("q quit");
     let cells: String = terminal.look(|display| {
-        let place = |(row, column): (u16, u16)| draw(display.parser.screen().cell(row, column).unwrap(), f64::from(column) * CELL.0, f64::from(row) * CELL.1);
+        let place = |(row, column): (u16, u16)| {
+            draw(
+                display.parser.screen().cell(row, column).unwrap(),
+                f64::from(column) * CELL.0,
+                f64::from(row) * CELL.1,
+            )
+        };
         (0..24).flat_map(|row| (0..80).map(move |column| (row, column))).map(place).collect()
     });
     let svg = format!(

@@ -10,7 +10,6 @@ use unicode_width::UnicodeWidthStr;
 use super::ink::{Ink, padded, take_bottom, take_left, take_right, take_top, toned};
 use super::tile::Tile;
 use super::timeline;
-use crate::graph::Ticks;
 use crate::graph::display::Reader;
 use crate::report::Plot;
 use crate::text::fit;
@@ -140,11 +139,11 @@ impl Chart<'_> {
             .iter()
             .for_each(|(at, words)| ink.write(padded(limit_row(*at)), &[toned(Tone::Warn, format!(" {words} "))]));
         take_left(&mut times, left);
-        let ticks = (area.width / 16).max(1);
-        for tick in 0..=ticks {
-            let at = self.start + (end - self.start) * f64::from(tick) / f64::from(ticks);
-            let label = Ticks::from_seconds((at * 10.0).round() / 10.0 + 5e-8).to_string();
-            let x = column(at).saturating_sub(label.len() as u16 * tick / ticks).max(times.x);
+        for (at, label) in Plot::times(self.start, end, area.width / 9) {
+            let x = column(at)
+                .saturating_sub(label.len() as u16 / 2)
+                .min(times.right().saturating_sub(label.len() as u16))
+                .max(times.x);
             ink.write(Rect { x, width: label.len() as u16, ..times }.intersection(times), &[toned(Tone::Dim, label)]);
         }
     }
