@@ -16,9 +16,12 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use support::{Project, Terminal, dead_port};
 
+/// Takes the scale, and prints one line.
+type Bench = fn(u32);
+
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let all: [(&str, fn(u32)); 8] = [
+    let all: [(&str, Bench); 8] = [
         ("run", run),
         ("suite", suite),
         ("validate", validate),

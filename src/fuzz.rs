@@ -46,7 +46,8 @@ pub fn run_file(bytes: &[u8]) {
     for run in [bytes, &[header, bytes].concat()].into_iter().filter_map(|file| Run::read(file, String::new()).ok()) {
         assert!(!run.is_green() || run.attempts.iter().all(Option::is_some));
         assert!(Diff::between(&run, &run).members.is_empty());
-        let book = Book::of(Report { review: Review::of(&run, Vec::new(), Vec::new()), run: Arc::new(run) });
+        let review = Review::of(&run, Vec::new(), Vec::new());
+        let book = Book::of(Report::new(Arc::new(run), review));
         for format in [Format::Md, Format::Json, Format::Junit, Format::Html, Format::Csv] {
             assert!(book.render(format).is_ok());
         }

@@ -103,7 +103,9 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 pub fn suggest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let candidates: Vec<&str> = candidates.into_iter().collect();
     match nearest(name, candidates.iter().copied()) {
-        Some(near) if near.eq_ignore_ascii_case(name) => format!("did you mean '{near}'? Letter case matters"),
+        Some(near) if near != name && near.eq_ignore_ascii_case(name) => {
+            format!("did you mean '{near}'? Letter case matters")
+        }
         Some(near) => format!("did you mean '{near}'?"),
         None if candidates.is_empty() => "there are none to choose from".to_owned(),
         None => format!("use one of: {}", list(&candidates, 12)),

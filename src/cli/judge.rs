@@ -72,7 +72,8 @@ impl Args {
         let verdict = Verdict::new(&run, item, draft).map_err(usage)?;
         let saved = workspace.reviews.save(&verdict);
         let path = saved.map_err(|error| Exit::Unknown.because(format!("the verdict could not be saved: {error}")))?;
-        let state = workspace.reviews.review(&run).items[self.item - 1].state().word();
+        let now = workspace.reviews.review(&run).items.swap_remove(self.item - 1);
+        let state = now.state().word();
         let demo = if verdict.demo { "demo " } else { "" };
         let text = || {
             let mut lines = vec![format!("{id}, item {}: {}", self.item, crate::text::one_line(&verdict.item))];
@@ -80,6 +81,9 @@ impl Args {
             lines.extend(
                 verdict.evidence.own_run_only.iter().map(|why| format!("It stands for this run alone, which {why}")),
             );
+            let others = now.blockers().filter(|weighed| weighed.verdict.by != verdict.by);
+            lines
+                .extend(others.map(|weighed| format!("Blocked by {}. --override NAME lifts that", weighed.sentence())));
             lines.push(format!("Saved in {}", path.display()));
             lines
         };

@@ -45,7 +45,10 @@ impl Args {
 fn cells(scenario: &Scenario, standing: Option<&Standing>) -> [String; 4] {
     let result = match standing.map(|standing| &standing.summary) {
         _ if scenario.is_broken() => count(scenario.findings.errors().len(), "error"),
-        Some(run) => format!("{} {} ago{}", run.word(), age(run.started), if run.demo { " (demo)" } else { "" }),
+        Some(run) => {
+            let edited = if run.file_hash == scenario.source.hash { "" } else { ", edited since" };
+            format!("{} {} ago{}{edited}", run.word(), age(run.started), if run.demo { " (demo)" } else { "" })
+        }
         None => "not run".to_owned(),
     };
     [

@@ -37,6 +37,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
+        if self.output.as_deref() == Some(Path::new("json")) {
+            return Err(usage(
+                "here -o names a file. For JSON give --format json, and for a file of that name, -o ./json",
+            ));
+        }
         let library = if self.all { Library::load(context.project()) } else { Library::default() };
         let runs = self.runs(context, &library)?;
         if runs.is_empty() {

@@ -1,5 +1,6 @@
 //! Which scenarios a `run` covers.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::context::Context;
@@ -7,7 +8,7 @@ use super::output::{Outcome, say, usage};
 use crate::project::Library;
 use crate::record::Status;
 use crate::scenario::Scenario;
-use crate::text::{count, digest};
+use crate::text::{count, digest, suggest};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Selection")]
@@ -58,6 +59,13 @@ impl Selection {
             }
             ids => ids.iter().map(|id| project.load(id).map(Arc::new).map_err(usage)).collect::<Outcome<_>>()?,
         };
+        let specs: BTreeSet<&str> = scenarios.iter().flat_map(|scenario| scenario.all_specs()).collect();
+        let tags: BTreeSet<&str> = scenarios.iter().flat_map(|scenario| scenario.tags()).map(String::as_str).collect();
+        for (kind, wanted, known) in [("spec", &self.spec, specs), ("tag", &self.tag, tags)] {
+            for name in wanted.iter().filter(|name| !known.contains(name.as_str())) {
+                say(&format!("warning: no scenario has the {kind} '{name}'; {}", suggest(name, known.iter().copied())));
+            }
+        }
         let has_failed =
             |scenario| context.workspace.standing(scenario).is_some_and(|s| s.summary.status != Status::Succeeded);
         let any_of = |wanted: &[String], has: &dyn Fn(&String) -> bool| wanted.is_empty() || wanted.iter().any(has);

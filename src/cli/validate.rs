@@ -54,7 +54,11 @@ impl Args {
         let checked = library.scenarios.par_iter().with_min_len(32).map(|scenario| {
             let graph = scenario.topology().and_then(|topology| graphs.get(&Some(topology)).copied());
             let findings = workspace.findings(scenario, graph, &library);
-            Checked { source: &scenario.source, skipped: scenario.topology().filter(|_| graph.is_none()), findings }
+            Checked {
+                source: &scenario.source,
+                skipped: scenario.topology().filter(|topology| graph.is_none() && !library.lacks_topology(topology)),
+                findings,
+            }
         });
         let mut files: Vec<Checked> = checked.collect();
         if (context.flags.gateway.is_some() || context.flags.demo) && !self.structure_only {

@@ -91,8 +91,7 @@ fn record(mut report: Value, recorder: &mut Recorder) -> Ending {
         recorder.event(Event::Ended { step, at, outcome });
     }
     let errors = serde_json::from_value(report["validationErrors"].clone()).unwrap_or_default();
-    let is_whole =
-        (0..scenario.steps.len()).all(|step| recorder.run.outcome(step).is_some_and(|o| o.result == StepResult::Ok));
+    let is_whole = recorder.run.passed_steps() == scenario.steps.len();
     let ending = match serde_json::from_value(report["status"].clone()) {
         Ok(Status::Succeeded) if is_whole => Ending::new(Status::Succeeded),
         Ok(status @ (Status::Failed | Status::TopologyMismatch)) => Ending::refused(status, errors),

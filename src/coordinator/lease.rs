@@ -58,6 +58,11 @@ impl Lease {
         Ok(is_taken)
     }
 
+    /// Whether the host runs inside this process, as only a demo does.
+    pub(super) fn is_private(&self) -> bool {
+        self.path.is_none()
+    }
+
     pub fn release(&mut self) {
         // A child process that is just being started may share the file, so closing it is not enough.
         if let Some(file) = self.held.take() {

@@ -27,7 +27,8 @@ pub struct Preparation {
     pub facts: Facts,
     /// The graph that the run is on, once there is one.
     graph: Option<Arc<Graph>>,
-    demo_gateway: bool,
+    /// The host is known to be a demo, whether or not it has answered.
+    pub is_demo: bool,
 }
 
 impl Preparation {
@@ -49,7 +50,7 @@ impl Preparation {
                 let graph = self.graph.insert(Arc::new(Graph::of_tags(paths.map(String::as_str))));
                 let warnings = workspace.version_findings(scenario);
                 self.facts.notes.extend(warnings.iter().map(|warning| warning.line(&scenario.source)));
-                self.demo_gateway = gateway.health().await?;
+                self.is_demo = gateway.health().await?;
                 Ok(Ready::Tags(Box::new(Tags::new(gateway.clone(), Arc::clone(graph))), script(graph)?))
             }
             Host::Dev(host) => {
@@ -73,7 +74,7 @@ impl Preparation {
         let Facts { status, configuration, clean, .. } = &self.facts;
         let host = HostInfo {
             url: job.host.url().to_string(),
-            demo: self.demo_gateway || status.as_ref().is_some_and(|status| status.demo),
+            demo: self.is_demo || status.as_ref().is_some_and(|status| status.demo),
             stepped: status.as_ref().is_some_and(|status| status.stepped),
             clean: *clean,
             topology: configuration.as_ref().and_then(|configuration| configuration.graph.topology.clone()),

@@ -109,6 +109,7 @@ impl Session {
                 false => guard.lease.acquire(&job.scenario.id, may_take_over).await,
             };
             let mut preparation = Preparation::default();
+            preparation.is_demo = guard.lease.is_private();
             let ready = match &leased {
                 Err(busy) => Err(Ending::canceled(busy)),
                 Ok(taken) => {

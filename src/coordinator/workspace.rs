@@ -12,7 +12,7 @@ use crate::project::{Library, Project};
 use crate::record::{Run, Store, Summary};
 use crate::report::{Book, Report};
 use crate::review::{ItemReview, ItemState, Reviews};
-use crate::scenario::{Dialect, Findings, Plan, Scenario, lint};
+use crate::scenario::{Dialect, Findings, Plan, Scenario, Step, lint};
 use crate::text::suggest;
 
 pub struct Workspace {
@@ -98,7 +98,8 @@ impl Workspace {
     }
 
     pub fn report(&self, run: Arc<Run>) -> Report {
-        Report { review: self.reviews.review(&run), run }
+        let review = self.reviews.review(&run);
+        Report::new(run, review)
     }
 
     /// With a library it is the project's report: the newest run of each scenario, and the scenarios that have none.
@@ -111,16 +112,40 @@ impl Workspace {
             runs = newest.into_values().collect();
         }
         let is_project = library.is_some() || runs.len() > 1;
-        Book { reports: runs.into_iter().map(|run| self.report(Arc::new(run))).collect(), unrun, is_project }
+        Book { reports: runs.into_iter().map(|run| self.report_of_today(Arc::new(run))).collect(), unrun, is_project }
     }
 
-    /// Opens the run itself only where there are verdicts to weigh against it.
+    /// A report that is read later than its run, when the file may say something else.
+    pub fn report_of_today(&self, run: Arc<Run>) -> Report {
+        let essence = |scenario: &Scenario| -> Vec<String> {
+            scenario
+                .steps
+                .iter()
+                .map(Step::essence)
+                .chain(scenario.judge.iter().map(|item| item.text.clone()))
+                .collect()
+        };
+        let file = self.project.read(&run.scenario.id).filter(|file| file.source.hash != run.header.file_hash);
+        let is_outdated = file
+            .is_some_and(|file| essence(file.redacted(&run.graph).as_ref().unwrap_or(&file)) != essence(&run.scenario));
+        Report { is_outdated, ..self.report(run) }
+    }
+
+    /// A run that did not finish says nothing of the verdicts, so they are weighed against the newest that did.
     pub fn standing(&self, scenario: &Scenario) -> Option<Standing> {
-        let (path, summary) =
-            self.store.files(&scenario.id).into_iter().find_map(|p| Summary::read(&p).ok().map(|s| (p, s)))?;
+        let mut runs = self
+            .store
+            .files(&scenario.id)
+            .into_iter()
+            .filter_map(|path| Some((Summary::read(&path).ok()?, path)))
+            .peekable();
+        let (summary, latest) = runs.peek()?.clone();
         let items = match self.reviews.load(&scenario.id).0.is_empty() {
             true => vec![ItemState::Open; scenario.judge.len()],
-            false => self.reviews.review(&Run::open(&path).ok()?).items.iter().map(ItemReview::state).collect(),
+            false => {
+                let path = runs.find(|(summary, _)| summary.status.is_definite()).map_or(latest, |(_, path)| path);
+                self.reviews.review(&Run::open(&path).ok()?).items.iter().map(ItemReview::state).collect()
+            }
         };
         Some(Standing { summary, items })
     }
@@ -129,11 +154,10 @@ impl Workspace {
     pub fn findings(&self, scenario: &Scenario, graph: Option<&Graph>, library: &Library) -> Findings {
         let mut findings = graph.map_or_else(|| scenario.findings.clone(), |graph| Plan::resolve(scenario, graph).1);
         findings.extend(self.version_findings(scenario));
-        if let (Dialect::Dale { topology_span, .. }, Some(id), Some(files), None) =
-            (&scenario.dialect, scenario.topology(), &library.topologies, graph)
-            && !files.iter().any(|file| file.id == id)
+        if let (Dialect::Dale { topology_span, .. }, Some(id), None) = (&scenario.dialect, scenario.topology(), graph)
+            && library.lacks_topology(id)
         {
-            let fix = suggest(id, files.iter().map(|file| file.id.as_str()));
+            let fix = suggest(id, library.topology_files().iter().map(|file| file.id.as_str()));
             findings.error(*topology_span, format!("there is no topology '{id}'"), fix);
         }
         findings

@@ -8,8 +8,9 @@ use tokio::time::Instant;
 
 use super::condition::Trigger;
 use super::{Afterwards, Engine, Sink};
-use crate::graph::{Change, Graph};
+use crate::graph::{Change, Graph, Ticks};
 use crate::host::{Fault, Target};
+use crate::record::Event;
 use crate::scenario::Literal;
 
 /// How far the engine goes before it pauses.
@@ -185,11 +186,11 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
                 Some(Command::Write(path, value)) => self.write_by_hand(&path, value).await?,
                 _ if !paused => break,
                 _ => {
+                    self.record_changes();
                     if !std::mem::replace(&mut announced, true) {
                         self.sink.phase(Phase::Paused { step, inside, reason: reason.take() });
                     }
                     self.listen().await?;
-                    self.record_changes();
                 }
             }
         }
@@ -197,6 +198,9 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
             // What tripped during the pause was seen as it happened.
             self.controls.tripped = None;
             self.controls.paused_for += began.elapsed();
+            if !self.target.is_stepped() && (inside || step > 0) {
+                self.sink.event(Event::Paused(Ticks::from_duration(began.elapsed())));
+            }
             self.sink.phase(Phase::Running);
             self.target.confirm().await?;
         }

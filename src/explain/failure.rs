@@ -86,7 +86,7 @@ fn about_check(run: &Run, step: usize, attempt: &Attempt, outcome: &Outcome) -> 
         None if !run.scenario.is_plc() => Some("it had not held before".to_owned()),
         None => None,
     });
-    let turn = held.map(|(_, to)| to).or_else(|| Some(timeline.last_change(&history.check.subject, frame)?.0));
+    let turn = held.map(|(_, to)| to).or_else(|| Some(history.last_change(frame)?.0));
     lines.extend(turn.and_then(|turn| Some(format!("also at {}: {}", timeline.time(turn), history.companions(turn)?))));
     lines.retain(|line| !line.is_empty());
     Some(lines)

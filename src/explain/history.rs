@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::graph::display::{Reader, significant};
+use crate::graph::display::Reader;
 use crate::graph::{Address, Reading, duration};
 use crate::record::Run;
-use crate::scenario::{Check, Comparator};
+use crate::scenario::{Check, Comparator, Section};
 use crate::text::list;
 
 pub struct History<'a> {
@@ -40,8 +40,8 @@ impl History<'_> {
     pub fn trend(&self, frame: usize) -> Option<String> {
         let (timeline, subject) = (&self.run.timeline, &self.check.subject);
         let now = timeline.value(subject, frame).filter(|_| !self.run.graph.is_secret(subject))?;
-        let Some((changed, before)) = timeline.last_change(subject, frame) else {
-            return (!self.run.scenario.is_plc()).then(|| "it never changed in this run".to_owned());
+        let Some((changed, before)) = self.last_change(frame) else {
+            return (!self.run.scenario.is_plc()).then(|| "it has not changed since the setup".to_owned());
         };
         let at = timeline.time(changed);
         let Some(step) = self.reader().magnitude(&now).zip(self.reader().magnitude(&before)).map(|(a, b)| a - b) else {
@@ -66,9 +66,20 @@ impl History<'_> {
         })
     }
 
+    /// What the host held before the setup, and what the setup wrote, is not the plant's doing.
+    fn start(&self) -> usize {
+        let setup = self.run.scenario.steps.partition_point(|step| step.section == Section::Setup);
+        setup.checked_sub(1).and_then(|last| self.run.attempt(last)).map_or(0, |attempt| attempt.last_frame)
+    }
+
+    pub fn last_change(&self, frame: usize) -> Option<(usize, Value)> {
+        self.run.timeline.last_change(&self.check.subject, frame).filter(|(changed, _)| *changed > self.start())
+    }
+
     /// The last stretch before `frame` in which the check held.
     pub fn held_earlier(&self, frame: usize) -> Option<(usize, usize)> {
-        let frames = self.turning_points(0, frame);
+        let start = self.start().min(frame);
+        let frames = [vec![start], self.turning_points(start + 1, frame)].concat();
         let holds = |&frame: &usize| self.holds(frame) == Some(true);
         let last = frames.iter().rposition(holds)?;
         let first = frames[..last].iter().rposition(|frame| !holds(frame)).map_or(0, |before| before + 1);
@@ -136,9 +147,6 @@ impl History<'_> {
     }
 
     fn amount(&self, number: f64) -> String {
-        match self.reader().schema.format {
-            crate::graph::Format::Duration => self.reader().amount(number),
-            _ => self.reader().with_unit(significant(number)),
-        }
+        self.reader().with_unit(self.reader().difference(number))
     }
 }

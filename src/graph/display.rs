@@ -85,6 +85,15 @@ impl Reader<'_> {
         }
     }
 
+    /// A change or a distance, to three digits, so that a small one never reads as zero.
+    pub fn difference(self, number: f64) -> String {
+        match self.schema.format {
+            Format::Duration => self.amount(number),
+            _ if number >= 100.0 => significant((number * 10.0).round() / 10.0),
+            _ => significant(format!("{number:.2e}").parse().unwrap_or(number)),
+        }
+    }
+
     /// The value as a point on a numeric axis, if it is a number or a duration.
     pub fn magnitude(self, value: &Value) -> Option<f64> {
         match value {

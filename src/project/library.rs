@@ -37,6 +37,11 @@ impl Library {
         self.scenarios.get(at).filter(|scenario| scenario.id == id)
     }
 
+    /// Whether there is a topologies directory, and this one is not in it.
+    pub fn lacks_topology(&self, id: &str) -> bool {
+        self.topologies.as_ref().is_some_and(|files| !files.iter().any(|file| file.id == id))
+    }
+
     pub fn topology_files(&self) -> &[Arc<Topology>] {
         self.topologies.as_deref().unwrap_or_default()
     }

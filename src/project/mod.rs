@@ -70,14 +70,18 @@ impl Project {
 
     /// Reads one scenario, without reading the others unless it is missing.
     pub fn load(&self, id: &str) -> Result<Scenario, String> {
+        self.read(id).ok_or_else(|| self.unknown(id, &Library::load(self)))
+    }
+
+    pub fn read(&self, id: &str) -> Option<Scenario> {
         let names = [format!("{id}{DALE_SUFFIX}"), format!("{id}.json")];
         let paths = names.iter().filter(|_| !id.contains(['/', '\\'])).map(|name| self.scenarios.join(name));
         let mut found = paths.filter(|path| path.exists()).filter_map(|path| library::read_scenario(&path));
-        found.find(|scenario| scenario.id == id).ok_or_else(|| self.unknown(id, &Library::load(self)))
+        found.find(|scenario| scenario.id == id)
     }
 
     /// Why there is no scenario of this id.
-    pub fn unknown(&self, id: &str, library: &Library) -> String {
+    fn unknown(&self, id: &str, library: &Library) -> String {
         let ids = library.scenarios.iter().map(|scenario| scenario.id.as_str());
         let fix = match library.near_misses.iter().find(|miss| miss.starts_with(&format!("{id}."))) {
             Some(miss) => miss.clone(),

@@ -41,6 +41,8 @@ pub enum Event {
     Wrote {
         accepted: bool,
     },
+    /// The run was paused for this long on a real clock, while the plant ran on.
+    Paused(Ticks),
     Logged(Vec<LogLine>),
     Note(String),
     /// The report of the host's own runner.
@@ -106,6 +108,11 @@ pub enum Status {
 }
 
 impl Status {
+    /// Whether the run found out.
+    pub fn is_definite(self) -> bool {
+        matches!(self, Self::Succeeded | Self::Failed)
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Running => "running",

@@ -107,6 +107,8 @@ pub struct Run {
     pub writes: Vec<Write>,
     pub logs: Vec<Logged>,
     pub notes: Vec<String>,
+    /// How long a real clock ran on during pauses, before the result was fixed.
+    pub paused: Ticks,
     pub host_report: Option<Value>,
     pub ending: Option<Ending>,
     end_frame: usize,
@@ -143,6 +145,7 @@ impl Run {
             writes: Vec::new(),
             logs: Vec::new(),
             notes: Vec::new(),
+            paused: Ticks::ZERO,
             host_report: None,
             ending: None,
             end_frame: 0,
@@ -162,7 +165,7 @@ impl Run {
             }
             Event::Writing { member, .. } => known(member),
             Event::Finished(ending) => {
-                let passed = (0..self.attempts.len()).all(|step| self.step_status(step) == StepStatus::Ok);
+                let passed = self.passed_steps() == self.attempts.len();
                 self.ending.is_none()
                     && ending.status != Status::Running
                     && (passed || ending.status != Status::Succeeded)
@@ -197,7 +200,8 @@ impl Run {
             Event::Sample { step, at, values } if self.ending.is_none() => {
                 self.samples.push(Sample { step, at, values })
             }
-            Event::Sample { .. } => {}
+            Event::Paused(span) if self.ending.is_none() => self.paused = self.paused + span,
+            Event::Sample { .. } | Event::Paused(_) => {}
             Event::Writing { member, value, hand } => {
                 let after = if hand { self.last_begun() } else { self.current };
                 self.writes.push(Write { member, value, hand, after, accepted: None });
@@ -288,6 +292,15 @@ impl Run {
 
     pub fn is_racy(&self) -> bool {
         (0..self.attempts.len()).any(|step| self.outcome(step).is_some_and(|outcome| !outcome.racy.is_empty()))
+    }
+
+    /// Whether its checks may not mean what the file says, whatever they found.
+    pub fn is_in_doubt(&self) -> bool {
+        self.is_racy() || self.is_changed_by_hand() || self.paused > Ticks::ZERO
+    }
+
+    pub fn passed_steps(&self) -> usize {
+        (0..self.attempts.len()).filter(|&step| self.step_status(step) == StepStatus::Ok).count()
     }
 
     pub fn is_green(&self) -> bool {

@@ -42,8 +42,8 @@ pub fn of(book: &Book) -> Vec<Spec> {
 fn covers<'a>(scenario: &'a Scenario, report: Option<&Report>) -> Vec<(&'a str, Cover)> {
     let cover = |part: String, found: Option<(Headline, String)>| {
         let (weight, state) = found.unwrap_or((Headline::Incomplete, "not run".to_owned()));
-        let demo = if report.is_some_and(|report| report.run.header.host.demo) { " (demo)" } else { "" };
-        Cover { scenario: scenario.id.clone(), part, state: state + demo, weight }
+        let state = state + &report.map(Report::qualifier).unwrap_or_default();
+        Cover { scenario: scenario.id.clone(), part, state, weight }
     };
     let whole = || report.map(|report| (report.headline(), report.headline().word().to_owned()));
     let mut found: Vec<_> =
@@ -52,7 +52,9 @@ fn covers<'a>(scenario: &'a Scenario, report: Option<&Report>) -> Vec<(&'a str, 
         let state = |Report { run, .. }: &Report| {
             let is_racy = run.outcome(index).is_some_and(|outcome| !outcome.racy.is_empty());
             let weight = match run.step_status(index) {
-                StepStatus::Ok if is_racy || run.is_changed_by_hand() => Headline::NeedsReview,
+                StepStatus::Ok if is_racy || run.is_changed_by_hand() || run.paused > crate::graph::Ticks::ZERO => {
+                    Headline::NeedsReview
+                }
                 StepStatus::Ok => Headline::Verified,
                 StepStatus::Failed => Headline::Failed,
                 _ => Headline::Incomplete,

@@ -47,10 +47,13 @@ impl Junit {
             case.set_time(seconds(row.elapsed_ms.unwrap_or_default() / 1e3));
             suite.add_test_case(case);
         }
-        // A run that was refused or lost between steps has no failed step to show for it.
-        if run.status() != Status::Succeeded && run.failures().next().is_none() {
-            let mut status = unsuccessful(run.status() != Status::Canceled);
-            status.set_message(one_line(&report.errors().join("; ")).into_owned());
+        // A run that was refused, lost between steps or changed by hand has no failed step to show for it.
+        if !run.is_green() && run.failures().next().is_none() {
+            let mut status = unsuccessful(matches!(run.status(), Status::Failed | Status::TopologyMismatch));
+            let by_hand = run.is_changed_by_hand().then_some("the run was changed by hand");
+            status.set_message(
+                one_line(&report.errors().into_iter().chain(by_hand).collect::<Vec<_>>().join("; ")).into_owned(),
+            );
             suite.add_test_case(case(id, "run", status));
         }
         for (number, review) in (1..).zip(&report.review.items) {

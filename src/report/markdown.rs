@@ -12,10 +12,10 @@ pub fn render(book: &Book) -> String {
 }
 
 fn overview(book: &Book) -> Vec<String> {
-    let ran = book.reports.iter().map(|report| {
-        let demo = if report.run.header.host.demo { " (demo)" } else { "" };
-        (&report.run.scenario, format!("{}{demo}", report.headline().word()))
-    });
+    let ran = book
+        .reports
+        .iter()
+        .map(|report| (&report.run.scenario, report.headline().word().to_owned() + &report.qualifier()));
     let scenarios = ran.chain(book.unrun.iter().map(|scenario| (scenario, "not run".to_owned())));
     let rows =
         scenarios.map(|(scenario, state)| [scenario.id.clone(), scenario.title.clone().unwrap_or_default(), state]);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::explain::{Explanation, would_have_held};
+use crate::graph::Ticks;
 use crate::record::{Run, Status, StepStatus};
 use crate::review::{Headline, ItemReview, ItemState, Review};
 use crate::scenario::Step;
@@ -11,6 +12,8 @@ use crate::scenario::Step;
 pub struct Report {
     pub run: Arc<Run>,
     pub review: Review,
+    /// The project's file no longer says what was run.
+    pub is_outdated: bool,
 }
 
 pub struct Row<'a> {
@@ -32,6 +35,17 @@ impl Row<'_> {
 }
 
 impl Report {
+    pub fn new(run: Arc<Run>, review: Review) -> Self {
+        Self { run, review, is_outdated: false }
+    }
+
+    /// What an overview must not leave out, as " (demo, edited since)".
+    pub fn qualifier(&self) -> String {
+        let words = [(self.run.header.host.demo, "demo"), (self.is_outdated, "edited since")];
+        let words: Vec<&str> = words.into_iter().filter(|(applies, _)| *applies).map(|(_, word)| word).collect();
+        if words.is_empty() { String::new() } else { format!(" ({})", words.join(", ")) }
+    }
+
     pub fn headline(&self) -> Headline {
         self.review.headline(&self.run)
     }
@@ -60,7 +74,12 @@ impl Report {
     /// Which run this is, and of what.
     pub fn facts(&self) -> Vec<(&'static str, String)> {
         let (run, header) = (&self.run, &self.run.header);
-        let clock = if header.host.stepped { "stepped clock" } else { "real clock" };
+        let clock = header
+            .host
+            .topology
+            .as_ref()
+            .map_or("", |_| if header.host.stepped { ", stepped clock" } else { ", real clock" });
+        let host = header.host.url.split("://").last().unwrap_or_default().trim_end_matches('/');
         let facts = [
             ("Scenario", Some(run.scenario.id.clone())),
             (
@@ -68,7 +87,7 @@ impl Report {
                 Some(format!("{} in {}", run.status().word(), crate::text::elapsed(run.elapsed_seconds() * 1e3))),
             ),
             ("Topology", run.scenario.topology().map(str::to_owned)),
-            ("Host", Some(format!("{}, {clock}", header.host.url))),
+            ("Host", Some(format!("{host}{clock}"))),
             ("Run", Some(format!("{}, {}", header.run, header.started.strftime("%Y-%m-%d %H:%M:%S UTC")))),
             ("Stepped back from", header.parent.clone()),
             ("File", Some(header.file.clone())),
@@ -98,6 +117,11 @@ impl Report {
                 "this run did not start clean: the host was not recycled".into(),
             ),
             (run.is_racy(), "a step is racy: it read straight after a drive".to_owned()),
+            (
+                run.paused > Ticks::ZERO,
+                format!("this run was paused for {} on a real clock, while the plant ran on", run.paused),
+            ),
+            (self.is_outdated, "the scenario's steps or judge items have changed since this run".to_owned()),
             (run.header.by_host, "the host's own runner made this run".to_owned()),
             (!run.afterwards.is_empty(), "steps were run after the failure, which does not change the result".into()),
         ];

@@ -6,8 +6,8 @@ use similar::{Algorithm, DiffTag};
 
 use crate::graph::compare::{canonical, same};
 use crate::graph::{Address, Ticks};
-use crate::record::{Run, Status};
-use crate::text::{digest, fit};
+use crate::record::Run;
+use crate::text::{count, digest, fit};
 
 /// How many steps, and how many changes of each member, are listed beside their digest.
 const LISTED: usize = 200;
@@ -21,6 +21,7 @@ pub struct Evidence {
     pub topology: Option<String>,
     pub steps_digest: String,
     pub steps: Vec<String>,
+    pub passed_steps: usize,
     pub played_on: Ticks,
     pub members: Vec<MemberEvidence>,
 }
@@ -48,9 +49,16 @@ impl Evidence {
             topology: run.scenario.topology().map(str::to_owned),
             steps_digest,
             steps,
+            passed_steps: run.passed_steps(),
             played_on: run.played_on(),
             members,
         }
+    }
+
+    /// How its own run has moved on since, if it was judged before its end.
+    pub fn progress(&self, run: &Run) -> Option<String> {
+        (run.passed_steps() > self.passed_steps)
+            .then(|| format!("it was given when only {} had run", count(self.passed_steps, "step")))
     }
 
     /// How another run differs from this evidence. Empty if a verdict on it stands there too.
@@ -95,9 +103,9 @@ impl Evidence {
 }
 
 /// Why no other run can be said to be the same as this one, if none can.
-fn unrepeatable(run: &Run) -> Option<&'static str> {
+pub fn unrepeatable(run: &Run) -> Option<&'static str> {
     let reasons = [
-        (!matches!(run.status(), Status::Succeeded | Status::Failed) || run.plan.is_none(), "was unfinished"),
+        (!run.status().is_definite() || run.plan.is_none(), "was unfinished"),
         (run.header.by_host, "was made by the host's own runner"),
         (!run.header.host.stepped, "was on a real clock"),
         (run.is_changed_by_hand(), "was changed by hand"),

@@ -117,7 +117,11 @@ impl ItemReview {
             if self.counted.iter().any(|weighed| weighed.verdict.by == verdict.by) {
                 continue;
             }
-            let mut changes = if verdict.run == run.id() { Vec::new() } else { verdict.evidence.differences(run) };
+            let mut changes = if verdict.run == run.id() {
+                Vec::from_iter(verdict.evidence.progress(run))
+            } else {
+                verdict.evidence.differences(run)
+            };
             if verdict.item != self.item.text {
                 changes.insert(0, format!("the item read: {}", verdict.item));
             }
@@ -163,7 +167,7 @@ impl Review {
             (Status::Failed | Status::TopologyMismatch, _) => Headline::Failed,
             (Status::Running | Status::Canceled, _) => Headline::Incomplete,
             (_, Some(ItemState::Rejected)) => Headline::Rejected,
-            (_, None | Some(ItemState::Accepted)) if !run.is_racy() && !run.is_changed_by_hand() => Headline::Verified,
+            (_, None | Some(ItemState::Accepted)) if !run.is_in_doubt() => Headline::Verified,
             _ => Headline::NeedsReview,
         }
     }

@@ -26,13 +26,14 @@ pub fn find_slips(text: &str, findings: &mut Findings) {
         let span = Span { start, end: text.floor_char_boundary(scanner.token_end()) };
         scanned = span.end;
         report(span, spelling(&token, &text[span.start..span.end]));
+        let is_inside = !in_object.is_empty();
         match token {
             Token::CommentLine(_) | Token::CommentBlock(_) => continue,
             Token::OpenBrace | Token::OpenBracket => in_object.push(token == Token::OpenBrace),
             Token::CloseBrace | Token::CloseBracket => drop(in_object.pop()),
             _ => {}
         }
-        if let Some((before, at)) = &previous {
+        if let Some((before, at)) = previous.as_ref().filter(|_| is_inside) {
             let glued = text[..at.start].ends_with(|c: char| c.is_ascii_digit()) && at.end == span.start;
             report(*at, sequence(before, &token, glued && in_object.last() == Some(&true)));
         }

@@ -213,11 +213,13 @@ fn a_slow_tag_group_is_waited_for_and_one_that_never_follows_stops_the_run() {
 #[test]
 fn two_runs_never_share_a_gateway_and_a_changed_sequence_wants_a_new_version() {
     let project = project(json!([]), json!([write(1, TAG, json!(1))]), json!([]));
-    let gateway =
-        gateway(
-            json!(1),
-            |request, stream| if request.body.contains(":1") { Some(stall(stream)).and(None) } else { Some(stream) },
-        );
+    let gateway = gateway(json!(1), |request, stream| {
+        if !request.body.contains(":1") {
+            return Some(stream);
+        }
+        stall(stream);
+        None
+    });
     let line = format!("run {ID} --gateway http://127.0.0.1:{}/system/webdev/p --gateway-timeout 600", gateway.port);
     let mut first = project.command(&line).spawn().unwrap();
     crate::support::until("the first write", || writes(&gateway) == 1);

@@ -129,3 +129,20 @@ fn the_project_report_traces_each_spec_to_what_covers_it() {
         .exits(3)
         .says("| HEAT-2 | verified | warm-up | step 4 | ok (demo) |");
 }
+
+#[test]
+fn a_report_says_when_the_file_no_longer_says_what_ran() {
+    let project = Project::of_samples();
+    project.run("run warm-up --demo").exits(0);
+    project.edit("scenarios/warm-up.scenario.json", "Let it work", "Relabelled");
+    assert!(!project.run("report --all").out.contains("since"));
+    project.edit("scenarios/warm-up.scenario.json", "\"above\": 20", "\"above\": 25");
+    project.run("report --all").says("needs review (demo, edited since)").says("have changed since this run");
+    project.run("list").says("edited since");
+}
+
+#[test]
+fn a_demo_run_is_marked_even_if_it_never_reached_its_host() {
+    let project = Project::of_samples();
+    assert_eq!(project.run("run warm-up --demo --timeout 0 -o json").exits(3).json()["demo"], true);
+}

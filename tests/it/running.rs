@@ -141,7 +141,7 @@ fn a_suite_spreads_over_the_hosts_that_are_there() {
         project.run(&format!("run --all -o json --port {dead} --port {} --port {}", hosts[0].port, hosts[1].port));
     assert_eq!(ids(&done.exits(0).says("going on without one host")), DALE);
     let report = project.run("report --all").out;
-    assert!(hosts.iter().all(|host| report.contains(&format!("127.0.0.1:{}/", host.port))));
+    assert!(hosts.iter().all(|host| report.contains(&format!("127.0.0.1:{},", host.port))));
 }
 
 #[test]

@@ -8,6 +8,7 @@ use crate::engine::{Afterwards, Breaks, Command, Pace, Phase};
 use crate::explain::Explanation;
 use crate::graph::Ticks;
 use crate::record::{Run, Status, StepStatus};
+use crate::review::Headline;
 use crate::testing::{Lab, block_on, dale, parse, seeded};
 
 #[derive(Clone, Debug)]
@@ -194,4 +195,15 @@ fn nothing_that_is_done_after_a_failure_makes_it_a_pass() {
     assert_eq!((stored.afterwards[&5].status(), stored.afterwards.len()), (StepStatus::Ok, 2));
     assert_eq!(stored.played_on(), Ticks::whole_seconds(19));
     assert!(Explanation::all(&stored)[0].lines.contains(&"played on, it would pass at 72 s, 9 s later".to_owned()));
+}
+
+#[test]
+fn a_run_that_was_paused_on_a_real_clock_says_so_and_is_not_verified() {
+    let lab = Lab::on_real_clock();
+    let job = lab.job(parse(&dale(json!({"steps": [{"advance": {"seconds": 0.01}}, {"advance": {"seconds": 0.01}}]}))));
+    let report = |moves: Vec<Move>| lab.workspace.report(steer(&lab, job.clone(), moves).0.into());
+    assert_eq!(report(vec![]).headline(), Headline::Verified);
+    let paused = report(vec![go(Pace::Step)]);
+    assert_eq!(paused.headline(), Headline::NeedsReview);
+    assert!(paused.cautions().iter().any(|caution| caution.contains("while the plant ran on")));
 }

@@ -146,7 +146,7 @@ impl Clerk {
 
     fn book(&self, subject: Subject) -> Result<Book, String> {
         match subject {
-            Subject::Run(run) => Ok(Book::of(self.workspace.report(run))),
+            Subject::Run(run) => Ok(Book::of(self.workspace.report_of_today(run))),
             Subject::Project(library) => {
                 let runs =
                     library.scenarios.iter().filter_map(|scenario| self.workspace.latest(&scenario.id).transpose());

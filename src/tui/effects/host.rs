@@ -104,7 +104,7 @@ impl Worker {
                 let (mut lease, mut observer) =
                     (self.hosts.lease(&host), |update| self.tell(Message::Session(ticket, update)));
                 let run = session.play(&self.workspace, &mut lease, &mut observer).await;
-                last_words.replace(Report { run: Arc::new(run), review: <_>::default() }.last_words());
+                last_words.replace(Report::new(Arc::new(run), <_>::default()).last_words());
             }
             Work::Batch(suite) => {
                 let progress = |progress| match progress {

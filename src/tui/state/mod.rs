@@ -21,6 +21,7 @@ pub use live::{Contact, Live, Scene, Showing};
 pub use overlay::{Answering, Choice, Comparison, Deed, Judging, LogView, Overlay, Picker, Prompt, Purpose, Stage};
 pub use shelf::{Shelf, Survey};
 
+use super::action::Action;
 use super::message::{Effect, Ticket};
 use super::theme::Tone;
 use crate::engine::Phase;
@@ -93,6 +94,8 @@ pub struct App {
     /// A position in [`SPEEDS`].
     pub speed: Option<usize>,
     pub reruns_on_save: bool,
+    /// What to do once the run with this ticket has ended.
+    pub after_run: Option<(Ticket, Action)>,
     /// Unsaved verdicts, by scenario and item text.
     pub drafts: HashMap<(String, String), Answering>,
     /// The items that the review queue has yet to show, while it is being walked.

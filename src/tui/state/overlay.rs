@@ -31,6 +31,8 @@ pub enum Overlay {
 #[derive(Clone)]
 pub enum Deed {
     Act(Action),
+    /// Run the scenario, and do this once it has ended.
+    RunThen(Action),
     Effect(Box<Effect>),
     Host(HostJob),
     Edit(String),

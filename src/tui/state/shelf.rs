@@ -9,6 +9,7 @@ use super::Cursor;
 use crate::coordinator::Standing;
 use crate::graph::Graph;
 use crate::project::Library;
+use crate::review::ItemState;
 use crate::scenario::{Findings, Scenario};
 use crate::text::matches;
 
@@ -69,6 +70,8 @@ impl Shelf {
         let states = [
             Some(standing.map_or("not run", |standing| standing.summary.word())),
             Standing::review(standing, scenario).map(|state| state.word()),
+            matches!(Standing::review(standing, scenario), Some(ItemState::Open | ItemState::Stale))
+                .then_some("needs review"),
             findings.has_errors().then_some("broken errors"),
             (!findings.warnings().is_empty()).then_some("warnings"),
             Some(if scenario.is_plc() { "plc" } else { "" }),

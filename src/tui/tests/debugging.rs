@@ -85,7 +85,11 @@ fn a_plc_run_asks_before_every_write_and_tells_what_it_left_written() {
         .loses("Write to the PLC?");
     assert!(seat.player.app.job.is_none());
     seat.press("n y").sees("written, latest first (E has all): AirOk = true").sees("paused");
-    seat.press("s Stuck Enter Right Enter").sees("Sim/Stuck = true").press("y").sees("by hand");
+    seat.until(|app| app.run().unwrap().timeline.last() > 0)
+        .press("s Stuck Enter Right Enter")
+        .sees("Sim/Stuck = true")
+        .press("y")
+        .sees("by hand");
     seat.press("u").sees("a PLC cannot be rewound").press("a").sees("cannot be added");
     seat.press("w End Enter").sees("Valves").press("Esc x").sees("Sim/Stuck = true (by hand)");
     assert!(seat.player.leave().words[0].contains("Permissives/AirOk = true"));

@@ -92,3 +92,33 @@ fn a_run_from_elsewhere_is_judged_and_copied_with_no_host_and_no_file() {
     assert!(matches!(&seat.jobs[..], [TerminalJob::Copy(text)] if text.contains("- [x] The room warms")));
     assert_eq!(std::fs::read_dir(lab.path("results")).unwrap().count(), 1);
 }
+
+#[test]
+fn a_verdict_that_is_given_before_the_end_goes_stale_when_the_run_goes_on() {
+    let lab = Lab::new();
+    let mut seat = Seat::on(&lab, "warm-up");
+    seat.press("n").sees("paused").press("v").sees("for this run alone").press("p Enter").sees("☑");
+    seat.press("c").until_ended().sees("stale").press("v").sees("it was given when only 1 step had run");
+}
+
+#[test]
+fn a_stopped_run_does_not_put_an_accepted_item_back_in_the_queue() {
+    let lab = Lab::new();
+    let mut seat = Seat::on(&lab, "warm-up");
+    seat.press("r v p Enter")
+        .sees("☑")
+        .press("N")
+        .sees("paused")
+        .press("x")
+        .sees("canceled")
+        .press("Esc")
+        .sees("canceled <1m ☑");
+    seat.press("V").sees("the review queue is at its end");
+}
+
+#[test]
+fn playing_on_from_a_stored_run_offers_to_run_it_again() {
+    let lab = Lab::new();
+    lab.run(lab.sample("warm-up"));
+    Seat::on(&lab, "warm-up").press("v t").sees("Run again?").press("y").sees("10 s played on").sees("Status → Idle");
+}

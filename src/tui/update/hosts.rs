@@ -22,7 +22,7 @@ impl App {
             // The monitor was stopped with this on its way.
             _ if !self.wants_monitor() => {}
             Sighting::Connected(status, configuration) => {
-                if self.host.is_lost() {
+                if self.host.is_lost() && (self.notice.is_none() || self.host.has_values()) {
                     let again = if self.host.graph.len() > 0 { "reconnected" } else { "connected" };
                     self.say(Tone::Good, format!("{again} to {}", self.setting.host));
                 }

@@ -107,6 +107,9 @@ impl App {
     pub(super) fn edit(&mut self) -> Done {
         self.needs_host()?;
         let deck = self.deck()?;
+        if deck.is_deleted {
+            return Err("the file is gone".to_owned());
+        }
         let (file, shown) = (&deck.scenario, deck.shown());
         let error = self.shelf.findings(file).errors().first().map(|error| file.source.line(error.span.start));
         let step = shown.steps.get(deck.step.at).map(|step| shown.source.line(step.span.start));

@@ -1,5 +1,6 @@
 //! Turns a message into a new state, and into effects for someone else to perform. Nothing here waits or does I/O.
 
+mod breaks;
 mod hosts;
 mod inspect;
 mod keys;
@@ -131,6 +132,10 @@ impl App {
     fn perform(&mut self, deed: Deed) -> Done {
         match deed {
             Deed::Act(action) => return self.act(action),
+            Deed::RunThen(action) => {
+                self.after_run = Some((self.ticket + 1, action));
+                return self.start(Pace::Free, false);
+            }
             Deed::Effect(effect) => self.ask_for(*effect),
             Deed::Host(job) => self.begin(job),
             Deed::Edit(path) => return self.open_editor(&path),

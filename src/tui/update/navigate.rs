@@ -84,11 +84,11 @@ impl App {
                 explorer.search.reset();
                 explorer.relist();
             }
-            (Some(_), _) => {
-                if let Some(Overlay::Verdict(_)) = self.overlays.pop() {
-                    self.queue = None;
-                }
-            }
+            (Some(_), _) => match self.overlays.pop() {
+                Some(Overlay::Verdict(_)) => self.queue = None,
+                Some(Overlay::Question { .. }) => self.after_run = None,
+                _ => {}
+            },
             (None, Some(deck)) if deck.scrub.is_some() && self.focus != Focus::Library => deck.scrub = None,
             (None, _) if self.setting.is_recorded => self.focus = Focus::Steps,
             (None, _) if self.focus == Focus::Library => {

@@ -56,7 +56,7 @@ pub fn about(app: &App, whole: bool) -> Vec<Toned> {
             lines.extend([gap(), (if found.is_error { Tone::Bad } else { Tone::Warn }, text)]);
         }
         if let Some(run) = deck.run.clone() {
-            let report = Report { run, review: deck.review.clone() };
+            let report = Report::new(run, deck.review.clone());
             lines.push(gap());
             lines.extend(report.errors().into_iter().map(|error| (Tone::Bad, error.to_owned())));
             lines.extend(report.cautions().into_iter().map(|caution| (Tone::Warn, caution)));

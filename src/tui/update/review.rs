@@ -166,7 +166,10 @@ impl App {
         self.needs_host()?;
         let (mut open, mut unrun) = (Vec::new(), 0);
         for scenario in self.shelf.scenarios().iter().filter(|scenario| !scenario.judge.is_empty()) {
-            let Some(standing) = self.shelf.standing(scenario).filter(|s| s.summary.file_hash == scenario.source.hash)
+            let Some(standing) = self
+                .shelf
+                .standing(scenario)
+                .filter(|s| s.summary.status.is_definite() && s.summary.file_hash == scenario.source.hash)
             else {
                 unrun += 1;
                 continue;

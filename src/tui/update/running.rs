@@ -4,14 +4,12 @@ use std::sync::Arc;
 
 use super::{Done, pages};
 use crate::coordinator::why_no_rewind;
-use crate::engine::{Afterwards, Command, Condition, Pace, Phase};
+use crate::engine::{Afterwards, Command, Pace, Phase};
 use crate::graph::Ticks;
 use crate::host::devhost::Wish;
-use crate::text::matches;
+use crate::tui::action::Action;
 use crate::tui::message::{Effect, HostJob};
-use crate::tui::state::{
-    App, Contact, Cursor, Deed, Explorer, Focus, Job, Overlay, Prompt, Purpose, SPEEDS, Scroll, Toned,
-};
+use crate::tui::state::{App, Contact, Deed, Focus, Job, Overlay, SPEEDS, Scroll, Toned};
 use crate::tui::theme::Tone;
 
 const PLAY_ON: Ticks = Ticks::whole_seconds(10);
@@ -36,11 +34,11 @@ impl App {
         let elsewhere = current.zip(scenario.topology()).filter(|(current, wanted)| current != wanted);
         let switch = elsewhere.map(|(current, wanted)| format!("The host is on '{current}'. Switch it to '{wanted}'?"));
         let displace = take_over.then(|| "This resets the host, and ends any run on it. Take it over?".to_owned());
-        let abandon = self
-            .parked
-            .as_ref()
-            .filter(|_| self.is_mid_run())
-            .map(|deck| format!("This stops the run of {}.", deck.scenario.id));
+        let abandon = match (&self.job, &self.parked) {
+            (Some(Job::Batch { .. }), _) => Some("This stops the batch that is running.".to_owned()),
+            (_, Some(deck)) if self.is_mid_run() => Some(format!("This stops the run of {}.", deck.scenario.id)),
+            _ => None,
+        };
         let questions: Vec<Toned> =
             [abandon, switch, displace].into_iter().flatten().map(|words| (Tone::Text, words)).collect();
         match scenario.is_plc() {
@@ -108,6 +106,9 @@ impl App {
     pub(super) fn go(&mut self, pace: Pace) -> Done {
         let is_plc = self.deck()?.scenario.is_plc();
         match self.phase() {
+            None if self.live().is_lost() && self.deck()?.is_own_run => {
+                return Err("the host is gone. r tries a new run".into());
+            }
             None => return self.start(pace, false),
             Some(Some(&Phase::Ended { next: Some(next) })) if is_plc => {
                 let steps = &self.deck()?.shown().steps[next..];
@@ -187,7 +188,21 @@ impl App {
         Ok(())
     }
 
+    /// A run that was found on disk no longer has the host. A stepped one can be had again, by running it.
+    fn offers_rerun(&mut self, then: Action) -> bool {
+        let is_repeatable = self.run().is_some_and(|run| run.header.host.stepped && run.status().is_definite());
+        let offers = is_repeatable && self.phase().is_none() && !self.setting.is_recorded;
+        if offers {
+            let question = "That run no longer has the host. Run the scenario again, and play on from its end?";
+            self.confirm("Run again?", vec![(Tone::Text, question.to_owned())], Deed::RunThen(then));
+        }
+        offers
+    }
+
     pub(super) fn later(&mut self) -> Done {
+        if self.run().is_some_and(|run| run.failures().next().is_some()) && self.offers_rerun(Action::Later) {
+            return Ok(());
+        }
         let step = self.failed_step()?;
         self.deck()?.shown().steps[step].action.check().ok_or("only a check can pass later. t plays on")?;
         self.urge(Command::Afterwards(Afterwards::Later));
@@ -196,6 +211,9 @@ impl App {
 
     pub(super) fn play_on(&mut self) -> Done {
         self.deck_mut()?.scrub = None;
+        if self.offers_rerun(Action::PlayOn) {
+            return Ok(());
+        }
         self.needs_ended_run()?;
         self.urge(Command::Afterwards(Afterwards::PlayOn(PLAY_ON)));
         Ok(())
@@ -210,89 +228,5 @@ impl App {
             Tone::Info,
             format!("a stepped run plays at {}", speed.map_or("full speed".to_owned(), |speed| format!("{speed}x"))),
         );
-    }
-
-    pub(super) fn toggle_breakpoint(&mut self) -> Done {
-        let deck = self.deck_mut()?;
-        let scenario = Arc::clone(deck.shown());
-        scenario.steps.get(deck.step.at).ok_or("there is no step to break on")?;
-        deck.marks.toggle_breakpoint(&scenario, deck.step.at);
-        self.marks_changed()
-    }
-
-    pub(super) fn marks_changed(&mut self) -> Done {
-        let deck = self.deck_mut()?;
-        deck.refresh();
-        let (remember, breaks) =
-            (Effect::Remember(deck.scenario.id.clone(), deck.marks.clone()), deck.marks.breaks(deck.shown()));
-        self.ask_for(remember);
-        if self.phase().is_some() {
-            self.send(Command::Breaks(breaks));
-        }
-        Ok(())
-    }
-
-    pub(super) fn open_conditions(&mut self) -> Done {
-        let offers = self.deck()?.marks.conditions.clone();
-        let prompt =
-            Prompt { purpose: Purpose::Condition, input: "".into(), offers, cursor: Cursor::default(), error: None };
-        self.overlays.push(Overlay::Prompt(prompt));
-        Ok(())
-    }
-
-    pub(super) fn offer_completions(&mut self) {
-        let (Some(Overlay::Prompt(prompt)), Some(deck)) = (self.overlays.last(), &self.deck) else { return };
-        let offers = match prompt.input.value() {
-            _ if prompt.purpose != Purpose::Condition => Vec::new(),
-            "" => deck.marks.conditions.clone(),
-            typed if typed.contains(['<', '>', '=', '!']) || typed.ends_with(' ') => Vec::new(),
-            typed => {
-                let paths = Explorer::offers(deck.shown(), self.scene().graph).into_iter().map(|entry| entry.path);
-                paths.filter(|path| matches(typed, path)).take(200).collect()
-            }
-        };
-        if let Some(Overlay::Prompt(prompt)) = self.overlays.last_mut() {
-            (prompt.offers, prompt.cursor, prompt.error) = (offers, Cursor::default(), None);
-        }
-    }
-
-    pub(super) fn complete(&mut self) {
-        if let Some(Overlay::Prompt(prompt)) = self.overlays.last_mut()
-            && let Some(offer) = prompt.offers.get(prompt.cursor.at)
-        {
-            prompt.input = format!("{offer} ").into();
-            self.offer_completions();
-        }
-    }
-
-    pub(super) fn submit_condition(&mut self) -> Done {
-        let graph = Arc::clone(self.scene().graph);
-        let (Some(Overlay::Prompt(prompt)), Some(deck)) = (self.overlays.last_mut(), &mut self.deck) else {
-            return Ok(());
-        };
-        let (text, conditions) = (prompt.input.value().trim().to_owned(), &mut deck.marks.conditions);
-        let words = match Condition::parse(&text, &graph) {
-            _ if text.is_empty() => prompt.offers.get(prompt.cursor.at).map(|chosen| {
-                conditions.retain(|condition| condition != chosen);
-                format!("no longer breaking on {chosen}")
-            }),
-            Ok(_) => {
-                conditions.extend((!conditions.contains(&text)).then(|| text.clone()));
-                Some(format!("breaking on {text}"))
-            }
-            Err(_) if !prompt.offers.is_empty() => {
-                self.complete();
-                return Ok(());
-            }
-            Err(mistake) => {
-                let unknown =
-                    (graph.len() == 0).then(|| "the members are not known yet. N starts a run, paused".to_owned());
-                prompt.error = Some(unknown.unwrap_or_else(|| mistake.to_string()));
-                return Ok(());
-            }
-        };
-        self.overlays.pop();
-        self.notice = words.map(|words| (Tone::Info, words));
-        self.marks_changed()
     }
 }

@@ -76,7 +76,7 @@ impl App {
         let id = run.scenario.id.clone();
         self.note_standing(&id);
         self.ask_for(Effect::LoadVerdicts(id));
-        if let Some(words) = (Report { run, review: Review::default() }).last_words() {
+        if let Some(words) = Report::new(run, Review::default()).last_words() {
             self.show_last_words(&words);
         }
     }
@@ -87,9 +87,14 @@ impl App {
 
     /// Brings a scenario's row in the library up to date with its deck.
     pub(super) fn note_standing(&mut self, id: &str) {
+        let earlier = self.shelf.survey.standings.get(id).map(|standing| standing.items.clone());
         let standing = |deck: &mut Deck| {
             let summary = Summary::of(deck.run.as_ref().filter(|run| run.path.is_some())?);
-            Some(Standing { summary, items: deck.review.items.iter().map(ItemReview::state).collect() })
+            let items = earlier.filter(|_| !summary.status.is_definite());
+            Some(Standing {
+                summary,
+                items: items.unwrap_or_else(|| deck.review.items.iter().map(ItemReview::state).collect()),
+            })
         };
         if let Some(standing) = self.deck_of(id).and_then(standing) {
             self.shelf.survey.standings.insert(id.to_owned(), standing);
@@ -112,7 +117,12 @@ impl App {
             let id = deck.scenario.id.clone();
             self.note_standing(&id);
         }
+        let has_ended = matches!(phase, Phase::Ended { .. });
         self.set_phase(phase);
+        if let Some((_, action)) = self.after_run.take_if(|(ticket, _)| has_ended && *ticket == self.ticket) {
+            let done = if self.phase().is_some() { self.act(action) } else { Ok(()) };
+            self.settle(done);
+        }
     }
 
     /// A run that is replaced gets no more news, so its ending is put in here.

@@ -20,7 +20,7 @@ pub fn header(ink: &mut Ink, area: Rect, app: &App) {
         && (scene.run.is_some() || stepped)
         && (app.focus != Focus::Library || app.is_wide());
     let time = has_time.then(|| format!("t {:.1} s", scene.timeline.time(scene.frame).seconds()));
-    let speed = app.speed.map(|at| format!("{}x", SPEEDS[at]));
+    let speed = app.speed.filter(|_| stepped).map(|at| format!("{}x", SPEEDS[at]));
     let facts = [Some(name.to_owned()), topology, clock, time, speed, app.reruns_on_save.then(|| "auto".to_owned())];
     let is_demo = setting.is_demo || live.demo || scene.run.is_some_and(|run| run.header.host.demo);
     let left = [

@@ -3,6 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::ink::{Ink, toned, width};
+use crate::coordinator::why_no_rewind;
 use crate::engine::Phase;
 use crate::record::Status;
 use crate::tui::action::{Action, Binding};
@@ -114,8 +115,17 @@ fn offers(app: &App) -> Vec<Action> {
     let on_tile =
         [ChartSelected, Add, Pane(1)].into_iter().filter(|_| app.overlays.is_empty() && app.focus == Focus::Tiles);
     let is_plc = deck.is_some_and(|deck| deck.scenario.is_plc());
+    let can_work = |action: &Action| match action {
+        Rewind => app.run().is_some_and(|run| why_no_rewind(run).is_none()),
+        Speed(_) => app.live().stepped,
+        Logs => !is_plc,
+        Add => !is_plc && !app.setting.is_recorded,
+        Set => app.phase().is_some(),
+        PlayOn => !app.setting.is_recorded && !app.is_mid_run(),
+        _ => true,
+    };
     let mut chosen = Vec::new();
-    for action in on_tile.chain(offers).filter(|action| !(is_plc && matches!(action, Rewind | Add | Speed(_) | Logs))) {
+    for action in on_tile.chain(offers).filter(can_work) {
         chosen.extend((!chosen.contains(&action)).then_some(action));
     }
     chosen

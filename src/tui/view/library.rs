@@ -93,10 +93,12 @@ fn state(app: &App, scenario: &Scenario) -> (Toned, Vec<Toned>) {
         _ if is_running => (Tone::Accent, "…", "under way".to_owned()),
         _ if findings.has_errors() => (Tone::Bad, "!", count(findings.errors().len(), "error")),
         Some(run) => {
-            let tone = if run.by_hand { Tone::Warn } else { status_tone(run.status) };
+            let is_tainted = run.by_hand && run.status == Status::Succeeded;
+            let (tone, symbol) =
+                if is_tainted { (Tone::Warn, "◐") } else { (status_tone(run.status), run.status.symbol()) };
             let demo = if run.demo && !app.setting.is_demo { " demo" } else { "" };
             let edited = if run.file_hash == scenario.source.hash { "" } else { " edited" };
-            (tone, run.status.symbol(), format!("{} {}{demo}{edited}", run.word(), age(run.started)))
+            (tone, symbol, format!("{} {}{demo}{edited}", run.word(), age(run.started)))
         }
         None => (Tone::Dim, "·", "not run".to_owned()),
     };

@@ -10,6 +10,7 @@ mod ink;
 mod library;
 mod logs;
 mod popups;
+mod scenario;
 mod steps;
 mod tile;
 mod tiles;
@@ -90,9 +91,9 @@ fn deck_screen(ink: &mut Ink, mut area: Rect, app: &App, deck: &Deck) {
     let items = deck.shown().judge.len().min((usize::from(area.height) / 7).max(1));
     verdict::items(ink, take_bottom(&mut area, items), app, deck);
     timeline::draw(ink, take_bottom(&mut area, 1), app);
-    let wanted = steps::wanted_rows(app, deck, area.width);
+    let wanted = scenario::wanted_rows(app, deck, area.width);
     let for_steps = wanted.min(LEAST_STEP_ROWS.max(usize::from(area.height) / 2));
     let rows = tiles::rows(deck.tiles().len(), area.width, usize::from(area.height).saturating_sub(for_steps));
     tiles::draw(ink, take_bottom(&mut area, rows), app, app.focus == Focus::Tiles);
-    steps::draw(ink, area, app, deck);
+    scenario::draw(ink, area, app, deck);
 }

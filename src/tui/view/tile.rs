@@ -76,8 +76,10 @@ impl<'a> Tile<'a> {
             let (changed, before) = timeline.last_change(&self.address, frame)?;
             let words = match reader.magnitude(self.value.as_ref()?).zip(reader.magnitude(&before)) {
                 Some((now, before)) => {
-                    format!("{} {}", if now > before { "▲" } else { "▼" }, reader.amount((now - before).abs()))
+                    format!("{} {}", if now > before { "▲" } else { "▼" }, reader.difference((now - before).abs()))
                 }
+                // Outside a run a stepped clock is seen only now and then, so the time of a change is not known.
+                None if self.scene.run.is_none() => return None,
                 None => format!("since {:.1} s", timeline.time(changed).seconds()),
             };
             Some(toned(Tone::Dim, words)).filter(|_| self.fields().is_empty())

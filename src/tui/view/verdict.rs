@@ -1,13 +1,15 @@
 //! The judge items, and the view in which one is judged beside its evidence.
 
 use ratatui::layout::Rect;
+use serde_json::Value;
 
 use super::ink::{Ink, padded, take_bottom, take_right, take_top, toned, wrapped};
 use super::library::item_tone;
 use super::{chart, tiles, timeline};
-use crate::review::{Answer, ItemReview, ItemState};
+use crate::record::Status;
+use crate::review::{Answer, ItemReview, ItemState, unrepeatable};
 use crate::text::fit;
-use crate::tui::state::{App, Deck, Focus, Judging, Scene, Scroll, Stage, Toned};
+use crate::tui::state::{App, Deck, Focus, Judging, Scene, Stage, Toned};
 use crate::tui::theme::Tone;
 
 const CHART_ROWS: usize = 9;
@@ -18,7 +20,11 @@ pub fn items(ink: &mut Ink, area: Rect, app: &App, deck: &Deck) {
         let review = deck.review.items.get(index).filter(|_| deck.shown_run().is_some());
         let state = review.map_or(ItemState::Open, ItemReview::state);
         let signed = review.and_then(ItemReview::decisive).map(|weighed| {
-            let word = if state == ItemState::Stale { "stale" } else { weighed.verdict.answer.word() };
+            let word = match state {
+                ItemState::Stale if app.is_mid_run() => "awaits the end",
+                ItemState::Stale => "stale",
+                _ => weighed.verdict.answer.word(),
+            };
             toned(item_tone(state), format!("{word}, {} ", fit(&weighed.verdict.by, 16)))
         });
         let place = (items.len() > area.height.into()).then(|| format!(" {}/{}", index + 1, items.len()));
@@ -38,11 +44,19 @@ pub fn draw(ink: &mut Ink, mut area: Rect, app: &App, judging: &Judging) {
     };
     let lines = wrapped(&statement(app, review), area.width.saturating_sub(4));
     let top = take_top(&mut area, lines.len().min(usize::from(app.size.1) / 3) + 2);
-    let queue = app.queue.as_ref().map(|queue| format!(", {} more in the queue", queue.len())).unwrap_or_default();
+    let queue = app
+        .queue
+        .as_ref()
+        .filter(|queue| !queue.is_empty())
+        .map(|queue| format!(", {} more in the queue", queue.len()))
+        .unwrap_or_default();
     let title = format!("{}, item {} of {}{queue}", deck.scenario.id, deck.item.at + 1, deck.review.items.len());
     let state = toned(item_tone(review.state()), format!("{} {}", review.state().symbol(), review.state().word()));
     let inside = padded(ink.frame(top, false, &[toned(Tone::Strong, title)], &[state]));
-    ink.page(inside, &lines, &Scroll::default());
+    ink.lines(inside, &lines);
+    if lines.len() > inside.height.into() {
+        ink.write_right(Rect { y: inside.bottom(), ..inside }, &[toned(Tone::Accent, " h shows all of it ")]);
+    }
     answer(ink, &mut area, app, judging);
     timeline::draw(ink, take_bottom(&mut area, 1), app);
     evidence(ink, area, app, deck, judging.stage == Stage::Evidence);
@@ -51,11 +65,13 @@ pub fn draw(ink: &mut Ink, mut area: Rect, app: &App, judging: &Judging) {
 fn statement(app: &App, review: &ItemReview) -> Vec<Toned> {
     let spec = review.item.spec.as_ref().map(|spec| format!(" ({spec})")).unwrap_or_default();
     let mut lines = vec![toned(Tone::Strong, format!("{}{spec}", review.item.text))];
-    let unpassed = app
-        .run()
-        .filter(|run| !run.is_green())
-        .map(|run| if run.is_changed_by_hand() { "changed by hand" } else { run.status().word() });
-    lines.extend(unpassed.map(|word| toned(Tone::Warn, format!("This run is not green: {word}."))));
+    if let Some(run) = app.run() {
+        let failed = (run.status() == Status::Failed).then(|| "This run failed.".to_owned());
+        let alone = unrepeatable(run)
+            .map(|why| format!("A verdict will stand for this run alone: it {}.", why.replace("was un", "is un")));
+        let cautions: Vec<String> = failed.into_iter().chain(alone).collect();
+        lines.extend((!cautions.is_empty()).then(|| toned(Tone::Warn, cautions.join(" "))));
+    }
     for weighed in &review.counted {
         lines.push(toned(
             if weighed.verdict.answer == Answer::Fail { Tone::Bad } else { Tone::Text },
@@ -136,14 +152,27 @@ fn transitions(ink: &mut Ink, area: Rect, scene: Scene, paths: &[String]) {
                 (Some(false), _) => "fell to",
                 (None, _) => "→",
             };
-            found.push((*frame, name.clone(), verb, reader, value.clone()));
+            // A turn that is too small for the member's decimals is shown with all of its own.
+            let is_blurred = |other: &(usize, Value)| reader.show(&other.1) == reader.show(value);
+            let is_fine =
+                changes[at - 1..changes.len().min(at + 2)].iter().filter(|other| is_blurred(other)).count() > 1;
+            found.push((
+                *frame,
+                format!("{name} {verb} {}", if is_fine { reader.exact(value) } else { reader.show(value) }),
+            ));
         }
     }
     found.sort_by_key(|(frame, ..)| *frame);
     let (height, past) = (usize::from(inside.height), found.partition_point(|(frame, ..)| *frame <= scene.frame));
     let first = past.saturating_sub(height.div_ceil(2)).min(found.len().saturating_sub(height));
+    if first > 0 {
+        ink.write_right(
+            Rect { y: area.y, ..inside },
+            &[toned(Tone::Dim, format!(" ↑ {first} earlier; [ scrubs to them "))],
+        );
+    }
     ink.more(inside, found.len().saturating_sub(first + height));
-    for ((frame, name, verb, reader, value), row) in found.iter().skip(first).zip(inside.rows()) {
+    for ((frame, words), row) in found.iter().skip(first).zip(inside.rows()) {
         let tone = if *frame == scene.frame {
             Tone::Changed
         } else if *frame > scene.frame {
@@ -152,9 +181,9 @@ fn transitions(ink: &mut Ink, area: Rect, scene: Scene, paths: &[String]) {
             Tone::Text
         };
         let time = toned(Tone::Dim, format!("{:>8}  ", scene.timeline.time(*frame)));
-        ink.write(row, &[time, toned(tone, format!("{name} {verb} {}", reader.show(value)))]);
+        ink.write(row, &[time, toned(tone, words)]);
     }
     if found.is_empty() {
-        ink.write(inside, &[toned(Tone::Dim, "Nothing has changed. t plays on.")]);
+        ink.write(inside, &[toned(Tone::Dim, "Nothing has changed.")]);
     }
 }
