@@ -49,7 +49,7 @@ impl Hosts {
     }
 
     pub fn lease(&self, host: &Host) -> Lease {
-        Lease::new(host.url(), self.private)
+        Lease::new(if matches!(host, Host::Dev(_)) { "devhost" } else { "gateway" }, host.url(), self.private)
     }
 }
 

@@ -145,17 +145,25 @@ pub struct Summary {
     pub file_hash: String,
 }
 
+/// The part of a header that tells runs apart.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Head {
+    format: u32,
+    pub run: String,
+    started: Timestamp,
+    pub host: HostInfo,
+    file_hash: String,
+}
+
+impl Head {
+    pub fn read(path: &Path) -> Result<Self, OpenError> {
+        Lines::new(open(path)?, path.display().to_string()).header(|head: &Self| head.format)
+    }
+}
+
 impl Summary {
     pub fn read(path: &Path) -> Result<Self, OpenError> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Head {
-            format: u32,
-            run: String,
-            started: Timestamp,
-            host: HostInfo,
-            file_hash: String,
-        }
         let mut lines = Lines::new(open(path)?, path.display().to_string());
         let Head { run, started, host, file_hash, .. } = lines.header(|head: &Head| head.format)?;
         let (mut status, mut by_hand) = (None, false);

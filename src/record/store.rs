@@ -5,7 +5,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::file::is_being_written;
+use super::file::{Head, is_being_written};
 use super::{Header, Summary, Writer};
 
 /// An id for a run or a verdict.
@@ -91,11 +91,13 @@ impl Store {
         let cited = cited();
         // Real runs at 0, demo runs at 1. A file that cannot be read is never deleted.
         let (mut counts, mut has_green) = ([0; 2], [false; 2]);
-        for (path, summary) in files.iter().filter_map(|path| Some((path, Summary::read(path).ok()?))) {
-            let kind = usize::from(summary.demo);
-            let is_last_green = summary.is_green() && !std::mem::replace(&mut has_green[kind], true);
+        for (path, head) in files.iter().filter_map(|path| Some((path, Head::read(path).ok()?))) {
+            let kind = usize::from(head.host.demo);
+            // Only this takes reading a file to its end.
+            let is_last_green = !has_green[kind] && Summary::read(path).is_ok_and(|summary| summary.is_green());
+            has_green[kind] |= is_last_green;
             counts[kind] += 1;
-            if counts[kind] > most && !is_last_green && !cited.contains(&summary.run) && !is_being_written(path) {
+            if counts[kind] > most && !is_last_green && !cited.contains(&head.run) && !is_being_written(path) {
                 let _ = fs::remove_file(path);
             }
         }

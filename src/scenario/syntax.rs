@@ -47,6 +47,7 @@ fn unscannable(rest: &str) -> Option<Slip> {
             Some(("this is a curly quote", "use straight double quotes: \""))
         }
         '−' | '–' => Some(("this is a dash, not a minus sign", "use the hyphen: -")),
+        '`' => Some(("this looks like a Markdown code fence", "delete the lines with the backticks")),
         '#' => Some(("JSON has no comments", "remove it, or move it into a label or description")),
         '<' | '=' | '>' => Some(("this looks like a merge conflict, or is not JSON", "resolve the conflict")),
         '\u{feff}' | '\u{200b}' => Some(("there is an invisible character here", "delete it")),

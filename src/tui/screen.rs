@@ -66,3 +66,19 @@ impl<W: Write> Screen<W> {
         self.out.flush()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_screen_is_paid_for_before_the_next_unless_a_key_asks_for_that() {
+        let mut screen = Screen::new(Vec::new());
+        screen.key_at -= 2 * ANSWER;
+        screen.show(Buffer::with_lines(vec!["█".repeat(80); 24])).unwrap();
+        let owed = (screen.ready_at() - screen.drawn_at).as_secs_f64();
+        assert!((screen.out.len() as f64 - BURST) / owed < 5000.0);
+        screen.key_pressed();
+        assert!(screen.ready_at() <= Instant::now() + ANSWER_GAP);
+    }
+}

@@ -211,3 +211,32 @@ fn a_closed_pipe_changes_neither_the_exit_code_nor_the_record() {
     Done::of(command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap()).exits(1);
     assert!(project.read("out.xml").contains("grid-limit"));
 }
+
+/// A proxy that answers an empty 500 to each request that `refuses` names.
+fn refusing(host: u16, refuses: fn(&str) -> bool, closes_hub: bool) -> Mock {
+    Mock::start(move |_, asked, mut client| {
+        if refuses(&asked.line) {
+            return answer(client, 500, "");
+        }
+        let mut upstream = forward(host, asked);
+        let (mut from, mut to) = (client.try_clone().unwrap(), upstream.try_clone().unwrap());
+        let limit = if closes_hub { 1 } else { u64::MAX };
+        std::thread::spawn(move || {
+            (std::io::copy(&mut std::io::Read::take(&mut from, limit), &mut to), to.shutdown(Shutdown::Both))
+        });
+        let _ = (std::io::copy(&mut upstream, &mut client), client.shutdown(Shutdown::Both));
+    })
+}
+
+#[test]
+fn blocks_that_never_go_idle_and_a_value_that_closes_the_hub_are_named() {
+    let project = Project::of_samples();
+    let host = project.host("");
+    let restless = refusing(host.port, |line| line.contains("/control/advance"), false);
+    project.run(&format!("run warm-up --port {}", restless.port)).exits(3).says("the blocks never go idle");
+    let unencodable = refusing(host.port, |line| line.ends_with("Thermostat.EnergyUsedKwh"), true);
+    project
+        .run(&format!("run warm-up --port {}", unencodable.port))
+        .exits(3)
+        .says("Thermostat.EnergyUsedKwh is NaN or infinite");
+}

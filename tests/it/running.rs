@@ -56,7 +56,10 @@ fn bad_input_and_a_missing_host_each_have_a_cause_an_exit_code_and_a_record() {
     project.run(&format!("run warm-up --port {dead}")).exits(3).says("dale dev --headless --stepped");
     project.run(&format!("run warm-up --port {}", other.port)).exits(3).says("is not a DevHost");
     project.run(&format!("run --port {dead}")).exits(2).says("--all");
-    project.run("run warm-up --url http://me:secret@127.0.0.1:1").exits(2).says("must not hold credentials");
+    project
+        .run(&format!("run warm-up --url http://me:secret@127.0.0.1:{dead}"))
+        .exits(2)
+        .says("must not hold credentials");
     assert_eq!(["broken", "warm-up"].map(|id| project.files(&format!(".stepdeck/runs/{id}")).len()), [1, 2]);
 }
 
@@ -202,4 +205,12 @@ fn list_and_diff_read_the_runs() {
     assert_eq!((&listed["lastRun"]["status"], &listed["review"]), (&json!("failed"), &json!("not judged")));
     assert_eq!(project.run("diff grid-limit -o json").exits(0).json()["members"][0]["path"], "Cooling.StartAbove");
     project.run("play").exits(2).says("stepdeck run");
+}
+
+#[test]
+fn one_port_can_serve_a_suite_as_devhost_and_as_gateway() {
+    let project = Project::of_samples();
+    let host = project.host("");
+    let hosts = format!("--port {0} --gateway http://127.0.0.1:{0}/system/webdev", host.port);
+    project.run(&format!("run warm-up PMP-101-STOP-002 grid-limit {hosts}")).exits(0).says("3 passed");
 }

@@ -19,7 +19,10 @@ pub fn run(context: &Context, hosts: &Hosts, scenarios: &[Arc<Scenario>]) -> Out
         let (scenario, host) = (redacted.as_ref().unwrap_or(scenario), hosts.of(scenario).url().to_string());
         let writes: Vec<_> = scenario.writes().filter(|_| !scenario.is_broken()).collect();
         lines.extend(scenario.findings.iter().map(|found| found.render(&scenario.source, 100)));
-        lines.push(format!("{} would make {} on {host}", scenario.id, count(writes.len(), "write")));
+        lines.push(match scenario.is_broken() {
+            true => format!("{} cannot run: {}", scenario.id, count(scenario.findings.errors().len(), "error")),
+            false => format!("{} would make {} on {host}", scenario.id, count(writes.len(), "write")),
+        });
         let words =
             writes.iter().map(|(step, name, value)| format!("  {:<8} {} = {}", step.name(), name.text, value.value));
         lines.extend(words.map(|line| one_line(&line).into_owned()));

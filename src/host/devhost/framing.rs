@@ -119,3 +119,15 @@ impl Decoder {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_past_the_limit_is_refused_before_it_ends() {
+        let (mut decoder, megabyte) = (Decoder::new(&Graph::default()), vec![b' '; 1 << 20]);
+        let refusal = (0..100).find_map(|fed| Some((fed, decoder.feed(&megabyte, &mut Vec::new()).err()?)));
+        assert_eq!(refusal.map(|(fed, why)| (fed, why.contains("64 MiB"))), Some((64, true)));
+    }
+}

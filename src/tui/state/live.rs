@@ -84,6 +84,14 @@ impl App {
         if self.deck.as_ref().is_some_and(|deck| deck.scenario.is_plc()) { &self.gateway } else { &self.host }
     }
 
+    /// Where to find a member. A tag that was pinned after its run began is in no record, and is shown as it is polled.
+    pub fn scene_of(&self, path: &str) -> Scene<'_> {
+        let (scene, Live { graph, timeline, .. }) = (self.scene(), &self.gateway);
+        let is_only_polled =
+            scene.showing != Showing::Past && scene.graph.tag(path).is_none() && graph.tag(path).is_some();
+        if is_only_polled { Scene { graph, timeline, frame: timeline.last(), run: None, ..scene } } else { scene }
+    }
+
     pub fn scene(&self) -> Scene<'_> {
         let live = self.live();
         let now = if live.is_lost() { Showing::Stale } else { Showing::Present };

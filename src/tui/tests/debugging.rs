@@ -91,6 +91,15 @@ fn a_plc_run_asks_before_every_write_and_tells_what_it_left_written() {
         .press("y")
         .sees("by hand");
     seat.press("u").sees("a PLC cannot be rewound").press("a").sees("cannot be added");
-    seat.press("w End Enter").sees("Valves").press("Esc x").sees("Sim/Stuck = true (by hand)");
+    seat.press("w")
+        .sees("▸ Devices")
+        .press("End Enter")
+        .sees("▸ Valves")
+        .press("Down Enter")
+        .sees("▸ P-101")
+        .press("Down Enter")
+        .sees("▸ Permissives");
+    seat.press("Down Enter").sees("Float4").press("/ SpeedSet Enter Esc").sees("SpeedSetpoint").sees(" 50 ");
+    seat.press("x").sees("Sim/Stuck = true (by hand)");
     assert!(seat.player.leave().words[0].contains("Permissives/AirOk = true"));
 }

@@ -102,3 +102,17 @@ fn a_lost_host_makes_the_tiles_stale_and_its_return_is_noticed() {
     let _again = Demo::start(port, lab.options.clone()).unwrap();
     seat.sees("reconnected").loses("stale");
 }
+
+/// A change behind a link sends no event to the watched folder, and neither does one that is made over NFS.
+#[cfg(unix)]
+#[test]
+fn a_change_that_sends_no_event_is_found_by_the_poll() {
+    let lab = Lab::new();
+    let elsewhere = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&elsewhere, dale(json!({"title": "Before"}))).unwrap();
+    std::os::unix::fs::symlink(&elsewhere, lab.path("scenarios/t.scenario.json")).unwrap();
+    let mut seat = Seat::library(&lab);
+    seat.sees("Before");
+    fs::write(&elsewhere, dale(json!({"title": "Afterwards"}))).unwrap();
+    seat.sees("Afterwards");
+}

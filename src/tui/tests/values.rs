@@ -86,3 +86,22 @@ fn a_screen_that_has_not_changed_writes_no_bytes() {
     (0..20).for_each(|_| _ = seat.press("z").until(|_| true));
     assert_eq!(seat.written.len(), before);
 }
+
+#[test]
+fn tiles_read_structs_durations_and_null_and_the_explorer_offers_what_is_judged_first() {
+    let lab = Lab::new();
+    lab.edit(
+        "scenarios/battery-reserve.scenario.json",
+        "\"watch\"",
+        "\"judge\": [{\"text\": \"Derated stays off\"}], \"watch\"",
+    );
+    let mut seat = Seat::on(&lab, "battery-reserve");
+    seat.press("r y")
+        .until_ended()
+        .sees("null")
+        .sees("reservePercent")
+        .sees("20 %")
+        .press("{ { { { { { { [")
+        .sees("36 s");
+    seat.press("w Enter").sees("pinned Battery.Derated");
+}

@@ -36,7 +36,7 @@ pub struct Chart<'a> {
 
 pub fn draw(ink: &mut Ink, mut area: Rect, app: &App, path: &str, second: Option<&str>) {
     timeline::draw(ink, take_bottom(&mut area, 1), app);
-    framed(ink, area, app.scene(), path, second, true);
+    framed(ink, area, app.scene_of(path), path, second, true);
 }
 
 /// A member's whole history in a box, with the moment shown marked.

@@ -33,7 +33,7 @@ pub fn rows(tiles: usize, columns: u16, offered: usize) -> usize {
 
 pub fn draw(ink: &mut Ink, mut area: Rect, app: &App, is_focused: bool) {
     let Some(deck) = app.deck.as_ref().filter(|_| !area.is_empty()) else { return };
-    let (paths, scene) = (deck.tiles(), app.scene());
+    let paths = deck.tiles();
     let has_boxes = grid(paths.len(), area.width, BOX_COLUMNS).1 * BOX_ROWS <= usize::from(area.height);
     let (across, rows) = grid(paths.len(), area.width, if has_boxes { BOX_COLUMNS } else { ROW_COLUMNS });
     let height = if has_boxes { usize::from(area.height) / rows.max(1) } else { 1 };
@@ -47,7 +47,8 @@ pub fn draw(ink: &mut Ink, mut area: Rect, app: &App, is_focused: bool) {
                 let pages = format!("{}/{} ", first / per_page + 1, paths.len().div_ceil(per_page));
                 ink.write(take_right(&mut place, pages.len()), &[toned(Tone::Warn, pages)]);
             }
-            let (tile, is_selected) = (Tile::new(scene, &paths[index]), is_focused && index == deck.tile.at);
+            let (tile, is_selected) =
+                (Tile::new(app.scene_of(&paths[index]), &paths[index]), is_focused && index == deck.tile.at);
             let draw = if has_boxes { boxed } else { compact };
             let each = usize::from(area.width) / across;
             draw(
