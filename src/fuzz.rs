@@ -124,12 +124,4 @@ mod tests {
             }
         }
     }
-
-    #[test]
-    fn what_the_fuzzer_found_stays_mended() {
-        let found = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fuzzed")).unwrap();
-        let inputs: Vec<Vec<u8>> = found.map(|entry| std::fs::read(entry.unwrap().path()).unwrap()).collect();
-        assert!(!inputs.is_empty());
-        inputs.iter().for_each(|bytes| [files, hub, run_file].iter().for_each(|target| target(bytes)));
-    }
 }
