@@ -12,8 +12,8 @@ def doGet(request, session):
             return value
         if isinstance(value, Date):
             return u"%s" % value.toInstant()
-        if hasattr(value, "keys"):
-            return dict((u"%s" % key, plain(getattr(value, "get")(key))) for key in getattr(value, "keys")())
+        if hasattr(value, "keys") and hasattr(value, "get"):
+            return dict((u"%s" % key, plain(value.get(key))) for key in value.keys())
         if hasattr(value, "__iter__") or hasattr(value, "typecode"):
             return [plain(item) for item in value]  # type: ignore[attr-defined]
         return u"%s" % value
