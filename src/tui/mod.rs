@@ -171,12 +171,13 @@ impl<W: Write> Player<W> {
 
     /// Draws if that is due, then sleeps until something arrives and takes it in. Gives what needs the terminal.
     fn turn(&mut self, patience: Duration) -> io::Result<Vec<TerminalJob>> {
-        if self.is_dirty && self.screen.ready_at() <= Instant::now() {
+        let is_filling = self.app.deck.as_ref().is_some_and(|deck| !deck.is_loaded);
+        let ready_at = self.screen.ready_at(is_filling);
+        if self.is_dirty && ready_at <= Instant::now() {
             self.screen.show(view::draw(&self.app, &self.theme, self.ascii))?;
             self.is_dirty = false;
         }
-        let wait =
-            if self.is_dirty { self.screen.ready_at().saturating_duration_since(Instant::now()) } else { patience };
+        let wait = if self.is_dirty { ready_at.saturating_duration_since(Instant::now()) } else { patience };
         let (mut next, began) = (self.messages.recv_timeout(wait).ok(), Instant::now());
         self.is_dirty = true;
         while let Some(message) = next {

@@ -37,9 +37,10 @@ impl<W: Write> Screen<W> {
         self.shown = Buffer::default();
     }
 
-    /// When the next screen may be sent.
-    pub fn ready_at(&self) -> Instant {
+    /// When the next screen may be sent. One that is still being filled in gets a moment, so that it does not flicker.
+    pub fn ready_at(&self, is_filling: bool) -> Instant {
         match self.drawn_at.checked_duration_since(self.key_at) {
+            None if is_filling => self.key_at + ANSWER_GAP,
             None => self.key_at,
             Some(since_key) if since_key < ANSWER => self.drawn_at + ANSWER_GAP,
             Some(_) => {
@@ -76,9 +77,9 @@ mod tests {
         let mut screen = Screen::new(Vec::new());
         screen.key_at -= 2 * ANSWER;
         screen.show(Buffer::with_lines(vec!["█".repeat(80); 24])).unwrap();
-        let owed = (screen.ready_at() - screen.drawn_at).as_secs_f64();
+        let owed = (screen.ready_at(false) - screen.drawn_at).as_secs_f64();
         assert!((screen.out.len() as f64 - BURST) / owed < 5000.0);
         screen.key_pressed();
-        assert!(screen.ready_at() <= Instant::now() + ANSWER_GAP);
+        assert!(screen.ready_at(false) <= Instant::now() + ANSWER_GAP);
     }
 }
