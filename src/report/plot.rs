@@ -52,12 +52,23 @@ impl Plot {
             plot.points.extend(kept.into_iter().map(|at| (timeline.time(column[at].frame()).seconds(), heights[at])));
             rest = later;
         }
-        let heights = plot.points.iter().filter_map(|(_, height)| *height);
-        plot.range = match plot.states.len() {
+        plot.measured()
+    }
+
+    /// Without the values that were replaced at the very start, which would flatten a small plot to no purpose.
+    pub fn after_start(mut self) -> Self {
+        let at_start = self.points.partition_point(|(at, _)| *at == 0.0);
+        self.points.drain(..at_start.saturating_sub(1));
+        self.measured()
+    }
+
+    fn measured(self) -> Self {
+        let heights = self.points.iter().filter_map(|(_, height)| *height);
+        let range = match self.states.len() {
             0 => heights.map(|height| (height, height)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))),
             states => Some((0.0, states as f64 - 1.0)),
         };
-        plot
+        Self { range, ..self }
     }
 
     fn state(&mut self, value: Value) -> Option<f64> {

@@ -80,7 +80,7 @@ fn control_characters_never_reach_the_terminal_and_wide_ones_line_up() {
 fn a_screen_that_has_not_changed_writes_no_bytes() {
     let lab = Lab::new();
     let mut seat = Seat::on(&lab, "warm-up");
-    seat.sees("19.0 °C").sees("● live");
+    seat.sees("19.0 °C").sees("● live").sees("Ask for 21 °C").sees("t 0.0 s");
     let before = seat.written.len();
     // A key with no meaning forces a frame.
     (0..20).for_each(|_| _ = seat.press("z").until(|_| true));

@@ -137,7 +137,7 @@ impl Steps<'_> {
                     let tone = if detail.starts_with("warning") { Tone::Warn } else { Tone::Text };
                     let detail = if columns < 100 { detail.split(" after ").next().unwrap_or(detail) } else { detail };
                     vec![
-                        toned(tone, fit(detail, usize::from(columns) / 5)),
+                        toned(tone, fit(detail, usize::from(columns) / if columns < 100 { 5 } else { 4 })),
                         toned(Tone::Dim, format!(" {:>6}", elapsed(outcome.elapsed_ms))),
                     ]
                 }

@@ -97,7 +97,7 @@ impl<'a> Tile<'a> {
     }
 
     pub fn plot(&self, columns: usize) -> Plot {
-        Plot::of(self.scene.graph, self.scene.timeline, &self.address, self.scene.frame, columns)
+        Plot::of(self.scene.graph, self.scene.timeline, &self.address, self.scene.frame, columns).after_start()
     }
 
     /// The range of a number, in words.
