@@ -4,7 +4,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use serde_json::Value;
 
 use crate::graph::{Address, Format, Graph, duration};
-use crate::scenario::{Action, Dialect, Plan, Scenario, Section, Source, lint};
+use crate::scenario::{Action, Dialect, Plan, Scenario, Source, lint};
 
 #[derive(Clone, Debug)]
 pub struct Addition {
@@ -28,7 +28,7 @@ pub fn insert(
     }
     // The run's own copy may have secrets hidden, which moves its spans.
     let scenario = Scenario::parse(source);
-    let setup = scenario.steps.partition_point(|step| step.section == Section::Setup);
+    let setup = scenario.setup_len();
     let position = after.map_or(0, |step| step + 1).max(setup);
     if !addition.is_write && position > after.map_or(0, |step| step + 1) {
         return Err("a check cannot stand inside the setup. Step to its end first".to_owned());

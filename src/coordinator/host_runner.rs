@@ -62,7 +62,7 @@ async fn await_report(
 fn record(mut report: Value, recorder: &mut Recorder) -> Ending {
     let scenario = recorder.run.scenario.clone();
     let count = |key: &str| report[key].as_array().map_or(0, Vec::len);
-    let setup = scenario.steps.iter().filter(|step| step.section == Section::Setup).count();
+    let setup = scenario.setup_len();
     let other_copy = "the host ran its own copy of the file, which differs from this one";
     if (count("setup"), count("steps")) != (setup, scenario.steps.len() - setup) {
         return Ending::canceled(format!("{other_copy}. Start the host in this project"));

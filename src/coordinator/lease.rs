@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use crate::host::Url;
+use crate::host::{Url, is_loopback};
 use crate::text::{digest, fit};
 
 const POLL: Duration = Duration::from_millis(100);
@@ -28,8 +28,7 @@ impl Lease {
     /// `kind` keeps a DevHost and a gateway apart where one port serves both, as the demo's does.
     pub fn new(kind: &str, url: &Url, private: bool) -> Self {
         let (host, port) = (url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default());
-        let is_local = matches!(host, "localhost" | "127.0.0.1" | "[::1]");
-        let key = if is_local { port.to_string() } else { format!("{}-{port}", &digest([host])[..12]) };
+        let key = if is_loopback(url) { port.to_string() } else { format!("{}-{port}", &digest([host])[..12]) };
         // The temporary folder that the environment names is often the user's own.
         let folder = if cfg!(unix) { PathBuf::from("/tmp") } else { std::env::temp_dir() };
         let path = (!private).then(|| folder.join(format!("stepdeck-{kind}-{key}.lock")));

@@ -94,7 +94,7 @@ impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
     pub async fn begin(&mut self) {
         self.record_changes();
         self.record_log().await;
-        if self.first_after_setup() == 0 {
+        if self.script.scenario.setup_len() == 0 {
             let _ = self.sample(None).await;
         }
     }
@@ -173,7 +173,7 @@ impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
         if self.lost.is_none() && touched_host {
             self.record_log().await;
         }
-        let ends_setup = step + 1 == self.first_after_setup() && outcome.result == StepResult::Ok;
+        let ends_setup = step + 1 == self.script.scenario.setup_len() && outcome.result == StepResult::Ok;
         if (ends_setup || entry.section == Section::Steps)
             && outcome.result != StepResult::Unknown
             && let Err(fault) = self.sample((!ends_setup).then_some(step)).await
@@ -210,9 +210,5 @@ impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
             self.lost = Some(fault);
         }
         outcome
-    }
-
-    fn first_after_setup(&self) -> usize {
-        self.script.scenario.steps.partition_point(|step| step.section == Section::Setup)
     }
 }

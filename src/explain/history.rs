@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::graph::display::Reader;
 use crate::graph::{Address, Reading, duration};
 use crate::record::Run;
-use crate::scenario::{Check, Comparator, Section};
+use crate::scenario::{Check, Comparator};
 use crate::text::list;
 
 pub struct History<'a> {
@@ -68,7 +68,7 @@ impl History<'_> {
 
     /// What the host held before the setup, and what the setup wrote, is not the plant's doing.
     fn start(&self) -> usize {
-        let setup = self.run.scenario.steps.partition_point(|step| step.section == Section::Setup);
+        let setup = self.run.scenario.setup_len();
         setup.checked_sub(1).and_then(|last| self.run.attempt(last)).map_or(0, |attempt| attempt.last_frame)
     }
 

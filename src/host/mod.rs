@@ -13,6 +13,11 @@ pub use reqwest::Url;
 /// The most that one HTTP reply or one hub record may hold.
 const MAX_REPLY_BYTES: usize = 64 << 20;
 
+/// Whether a URL names this machine.
+pub fn is_loopback(url: &Url) -> bool {
+    matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
+}
+
 /// Why a request did not work. Each message names the cause and, where there is one, the next thing to do.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Fault {

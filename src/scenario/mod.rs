@@ -137,6 +137,11 @@ impl Scenario {
         specs
     }
 
+    /// How many of the steps are setup entries, which is also the position of the first that is not.
+    pub fn setup_len(&self) -> usize {
+        self.steps.partition_point(|step| step.section == Section::Setup)
+    }
+
     /// The writes that a whole run makes, in order.
     pub fn writes(&self) -> impl Iterator<Item = (&Step, &Name, &Literal)> {
         self.steps.iter().filter_map(|step| step.action.write().map(|(name, value)| (step, name, value)))

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::reply::{self, Answer};
 use crate::graph::{Mistake, Reading};
 use crate::host::http::{self, Failure};
-use crate::host::{Ack, Fault};
+use crate::host::{Ack, Fault, is_loopback};
 use crate::text::{fit, nearest, suggest};
 
 /// How to reach a gateway.
@@ -58,7 +58,7 @@ impl Gateway {
             headers.insert(name, value);
         }
         let mut builder = http::client().default_headers(headers);
-        if matches!(access.url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")) {
+        if is_loopback(&access.url) {
             builder = builder.no_proxy();
         }
         if let Some(path) = &access.authority {

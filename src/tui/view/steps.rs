@@ -28,7 +28,7 @@ impl Steps<'_> {
     /// Gives the number of steps that are out of sight below.
     pub fn draw(&self, ink: &mut Ink, mut area: Rect, is_tight: bool) -> usize {
         let (steps, cursor) = (&self.deck.shown().steps, &self.deck.step);
-        let setup = steps.partition_point(|step| step.section == Section::Setup);
+        let setup = self.deck.shown().setup_len();
         let is_set_up = self.run().is_some_and(|run| setup > 1 && run.step_status(setup - 1) == StepStatus::Ok);
         let folded = if is_tight && is_set_up && cursor.at >= setup { setup } else { 0 };
         let labels = steps.iter().take(500).filter_map(|step| step.label.as_ref()).map(|label| label.width()).max();
