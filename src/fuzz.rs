@@ -12,8 +12,11 @@ use crate::scenario::{Plan, Scenario, Source, Topology};
 
 const RUN: &str = include_str!("../tests/formats/v1/dale-run.jsonl");
 
-static GRAPH: LazyLock<Arc<Graph>> =
-    LazyLock::new(|| Run::read(RUN.as_bytes(), String::new()).map(|run| run.graph).unwrap_or_default());
+static GRAPH: LazyLock<Arc<Graph>> = LazyLock::new(|| {
+    Run::read(RUN.as_bytes(), String::new())
+        .map(|run| run.graph)
+        .unwrap_or_default()
+});
 
 pub fn files(bytes: &[u8]) {
     for name in ["grid-limit.scenario.json", "PMP-101-START-001.json"] {
@@ -27,14 +30,22 @@ pub fn files(bytes: &[u8]) {
         scenario.redacted(&GRAPH);
     }
     let topology = Topology::parse(Source::decode("site.topology.json", bytes));
-    assert!(topology.findings.iter().take(5).all(|found| !found.render(&topology.source, 80).is_empty()));
+    assert!(
+        topology
+            .findings
+            .iter()
+            .take(5)
+            .all(|found| !found.render(&topology.source, 80).is_empty())
+    );
 }
 
 /// However the bytes are cut into frames, the same signals come of them.
 pub fn hub(bytes: &[u8]) {
     let decode = |size: usize| {
         let (mut decoder, mut signals) = (Decoder::new(&GRAPH), Vec::new());
-        let ended = bytes.chunks(size).try_for_each(|chunk| decoder.feed(chunk, &mut signals));
+        let ended = bytes
+            .chunks(size)
+            .try_for_each(|chunk| decoder.feed(chunk, &mut signals));
         (signals, ended)
     };
     assert_eq!(decode(bytes.len().max(1)), decode(1 + bytes.len() % 7));
@@ -42,13 +53,26 @@ pub fn hub(bytes: &[u8]) {
 
 /// The bytes are taken for a whole file, and for the events after a good header.
 pub fn run_file(bytes: &[u8]) {
-    let header = RUN.split_inclusive('\n').next().unwrap_or_default().as_bytes();
-    for run in [bytes, &[header, bytes].concat()].into_iter().filter_map(|file| Run::read(file, String::new()).ok()) {
+    let header = RUN
+        .split_inclusive('\n')
+        .next()
+        .unwrap_or_default()
+        .as_bytes();
+    for run in [bytes, &[header, bytes].concat()]
+        .into_iter()
+        .filter_map(|file| Run::read(file, String::new()).ok())
+    {
         assert!(!run.is_green() || run.attempts.iter().all(Option::is_some));
         assert!(Diff::between(&run, &run).members.is_empty());
         let review = Review::of(&run, Vec::new(), Vec::new());
         let book = Book::of(Report::new(Arc::new(run), review));
-        for format in [Format::Md, Format::Json, Format::Junit, Format::Html, Format::Csv] {
+        for format in [
+            Format::Md,
+            Format::Json,
+            Format::Junit,
+            Format::Html,
+            Format::Csv,
+        ] {
             assert!(book.render(format).is_ok());
         }
     }
@@ -65,13 +89,20 @@ mod tests {
     /// A sample with a few slices replaced by other slices of it, or by any bytes.
     fn damaged(sample: &'static str) -> impl Strategy<Value = Vec<u8>> {
         let (length, bytes) = (sample.len(), sample.as_bytes());
-        let slice = (0..length, 0..30_usize).prop_map(move |(at, size)| bytes[at..length.min(at + size)].to_vec());
-        let edit = (0..length, 0..12_usize, prop_oneof![slice, prop::collection::vec(any::<u8>(), 0..4)]);
+        let slice = (0..length, 0..30_usize)
+            .prop_map(move |(at, size)| bytes[at..length.min(at + size)].to_vec());
+        let edit = (
+            0..length,
+            0..12_usize,
+            prop_oneof![slice, prop::collection::vec(any::<u8>(), 0..4)],
+        );
         prop::collection::vec(edit, 1..4).prop_map(move |edits| {
-            edits.into_iter().fold(bytes.to_vec(), |mut text, (at, size, new)| {
-                text.splice(at.min(text.len())..text.len().min(at + size), new);
-                text
-            })
+            edits
+                .into_iter()
+                .fold(bytes.to_vec(), |mut text, (at, size, new)| {
+                    text.splice(at.min(text.len())..text.len().min(at + size), new);
+                    text
+                })
         })
     }
 

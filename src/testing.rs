@@ -15,17 +15,28 @@ use crate::record::Run;
 use crate::scenario::{Scenario, Source};
 
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(0x57e9_dec4), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(0x57e9_dec4),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 pub fn block_on<T>(work: impl Future<Output = T>) -> T {
-    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(work)
+    tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .unwrap()
+        .block_on(work)
 }
 
 /// The text of a Dale scenario with the id `t`. `body` gives, or replaces, any keys.
 pub fn dale(body: Value) -> String {
     let mut file = json!({"version": 1, "id": "t", "topology": "default"});
-    file.as_object_mut().unwrap().extend(body.as_object().unwrap().clone());
+    file.as_object_mut()
+        .unwrap()
+        .extend(body.as_object().unwrap().clone());
     format!("{file:#}")
 }
 
@@ -60,14 +71,26 @@ impl Lab {
         adjust(&mut options);
         let demo = Demo::start(0, options.clone()).unwrap();
         let (url, timeout) = (demo.gateway_url().parse().unwrap(), Duration::from_secs(10));
-        let gateway =
-            Gateway::new(Access { url, is_default: false, timeout, authority: None, login: None, header: None });
+        let gateway = Gateway::new(Access {
+            url,
+            is_default: false,
+            timeout,
+            authority: None,
+            login: None,
+            header: None,
+        });
         let hosts = Hosts {
             dev: vec![DevHost::new(demo.url().parse().unwrap()).unwrap()],
             gateway: gateway.unwrap(),
             private: true,
         };
-        Self { folder, workspace: Arc::new(Workspace::new(project)), hosts, demo: Some(demo), options }
+        Self {
+            folder,
+            workspace: Arc::new(Workspace::new(project)),
+            hosts,
+            demo: Some(demo),
+            options,
+        }
     }
 
     pub fn path(&self, name: &str) -> std::path::PathBuf {
@@ -89,7 +112,11 @@ impl Lab {
 
     /// Raises the temperature at which the fan starts, so that `grid-limit` fails.
     pub fn break_the_cooling(&self) {
-        self.edit("topologies/site.topology.json", r#""StartAbove": 30"#, r#""StartAbove": 50"#);
+        self.edit(
+            "topologies/site.topology.json",
+            r#""StartAbove": 30"#,
+            r#""StartAbove": 50"#,
+        );
     }
 
     pub fn job(&self, scenario: Scenario) -> Job {
@@ -110,7 +137,11 @@ impl Lab {
 
     pub fn run(&self, job: Job) -> Run {
         let mut lease = self.hosts.lease(&job.host);
-        block_on(Session::straight(job, Stop::default()).play(&self.workspace, &mut lease, &mut |_| {}))
+        block_on(Session::straight(job, Stop::default()).play(
+            &self.workspace,
+            &mut lease,
+            &mut |_| {},
+        ))
     }
 
     pub fn run_dale(&self, body: Value) -> Run {

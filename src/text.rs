@@ -9,7 +9,8 @@ use unicode_width::UnicodeWidthStr;
 
 /// Characters that a terminal obeys, that reorder the text around them, or that XML forbids.
 pub fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// The text on one line, with a visible stand-in for each unsafe character.
@@ -19,7 +20,9 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
     }
     let stand_in = |c: char| match c {
         '\n' | '\r' | '\t' => ' ',
-        '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER),
+        '\0'..='\x1f' => {
+            char::from_u32(0x2400 + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER)
+        }
         c if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
         c => c,
     };
@@ -38,7 +41,11 @@ pub fn fit(text: &str, width: usize) -> String {
     for (start, grapheme) in text.grapheme_indices(true) {
         used += grapheme.width();
         if used > width {
-            return if width == 0 { String::new() } else { format!("{}…", &text[..cut]) };
+            return if width == 0 {
+                String::new()
+            } else {
+                format!("{}…", &text[..cut])
+            };
         }
         if used < width {
             cut = start + grapheme.len();
@@ -56,8 +63,12 @@ pub fn pad(text: &str, width: usize) -> String {
 
 /// Safe lines of at most `width` columns.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
-    let options = textwrap::Options::new(width.max(2)).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(&printable(text), options).into_iter().map(Cow::into_owned).collect()
+    let options =
+        textwrap::Options::new(width.max(2)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(&printable(text), options)
+        .into_iter()
+        .map(Cow::into_owned)
+        .collect()
 }
 
 /// "1 step", "2 steps".
@@ -94,9 +105,19 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let scored = candidates.into_iter().map(|candidate| {
         let lower = candidate.to_lowercase();
         let begins = name.len() > 3 && lower.starts_with(&name);
-        (strsim::normalized_damerau_levenshtein(&name, &lower).max(if begins { 0.6 } else { 0.0 }), candidate)
+        (
+            strsim::normalized_damerau_levenshtein(&name, &lower).max(if begins {
+                0.6
+            } else {
+                0.0
+            }),
+            candidate,
+        )
     });
-    scored.filter(|(score, _)| *score >= 0.6).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
+    scored
+        .filter(|(score, _)| *score >= 0.6)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, candidate)| candidate)
 }
 
 /// The fix for a name that is not among `candidates`: the nearest one, or else the choices.
@@ -114,14 +135,26 @@ pub fn suggest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// The first `most` items, and a count of the rest.
 pub fn list(items: &[impl AsRef<str>], most: usize) -> String {
-    let shown = items.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    if items.len() > most { format!("{shown} and {} more", items.len() - most) } else { shown }
+    let shown = items
+        .iter()
+        .take(most)
+        .map(AsRef::as_ref)
+        .collect::<Vec<_>>()
+        .join(", ");
+    if items.len() > most {
+        format!("{shown} and {} more", items.len() - most)
+    } else {
+        shown
+    }
 }
 
 /// Whether every word of `query` occurs in `text`, in any letter case.
 pub fn matches(query: &str, text: &str) -> bool {
     let text = text.to_lowercase();
-    query.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    query
+        .to_lowercase()
+        .split_whitespace()
+        .all(|word| text.contains(word))
 }
 
 /// A key as .NET writes it: leading capitals are lowered, but not the last of several, which begins the next word.
@@ -131,7 +164,13 @@ pub fn camel_case(name: &str) -> String {
     let lowered = capitals - usize::from(begins_word);
     name.chars()
         .enumerate()
-        .map(|(at, c)| if at < lowered { c.to_lowercase().next().unwrap_or(c) } else { c })
+        .map(|(at, c)| {
+            if at < lowered {
+                c.to_lowercase().next().unwrap_or(c)
+            } else {
+                c
+            }
+        })
         .collect()
 }
 
@@ -139,22 +178,27 @@ pub fn camel_case(name: &str) -> String {
 pub fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut hasher = Sha1::new();
     parts.into_iter().for_each(|part| hasher.update(part));
-    hasher.finalize().iter().fold(String::new(), |mut hex, byte| {
-        let _ = write!(hex, "{byte:02x}");
-        hex
-    })
+    hasher
+        .finalize()
+        .iter()
+        .fold(String::new(), |mut hex, byte| {
+            let _ = write!(hex, "{byte:02x}");
+            hex
+        })
 }
 
 /// Indented JSON. The unsafe characters that JSON lets stand are escaped too.
 pub fn json(value: &serde_json::Value) -> String {
-    format!("{value:#}").chars().fold(String::new(), |mut text, c| {
-        if c != '\n' && is_unsafe(c) {
-            let _ = write!(text, "\\u{:04x}", u32::from(c));
-        } else {
-            text.push(c);
-        }
-        text
-    })
+    format!("{value:#}")
+        .chars()
+        .fold(String::new(), |mut text, c| {
+            if c != '\n' && is_unsafe(c) {
+                let _ = write!(text, "\\u{:04x}", u32::from(c));
+            } else {
+                text.push(c);
+            }
+            text
+        })
 }
 
 #[cfg(test)]
@@ -178,7 +222,10 @@ mod tests {
     #[test]
     fn keys_are_camel_cased_as_dotnet_does() {
         let keys = ["Thermostat.Status", "PV.Area", "EVCharger.Power", "io.X"].map(camel_case);
-        assert_eq!(keys, ["thermostat.Status", "pV.Area", "evCharger.Power", "io.X"]);
+        assert_eq!(
+            keys,
+            ["thermostat.Status", "pV.Area", "evCharger.Power", "io.X"]
+        );
     }
 
     #[test]

@@ -11,15 +11,25 @@ const KEYWORDS: &str = "abstract as base bool break byte case catch char checked
 
 /// The id in PascalCase, fit to begin a C# name.
 pub fn class_stem(id: &str) -> String {
-    let words = id.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let stem: String = words.map(|word| word[..1].to_uppercase() + &word[1..]).collect();
-    if stem.starts_with(|c: char| c.is_ascii_alphabetic()) { stem } else { format!("_{stem}") }
+    let words = id
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
+    let stem: String = words
+        .map(|word| word[..1].to_uppercase() + &word[1..])
+        .collect();
+    if stem.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        stem
+    } else {
+        format!("_{stem}")
+    }
 }
 
 pub fn check_namespace(namespace: &str) -> Result<String, String> {
     let is_name = |part: &str| {
         part.starts_with(|c: char| c.is_alphabetic() || c == '_')
-            && part.chars().all(|c| c.is_alphabetic() || c.is_ascii_digit() || c == '_')
+            && part
+                .chars()
+                .all(|c| c.is_alphabetic() || c.is_ascii_digit() || c == '_')
             && !KEYWORDS.split_whitespace().any(|keyword| keyword == part)
     };
     match namespace.split('.').all(is_name) {
@@ -30,26 +40,62 @@ pub fn check_namespace(namespace: &str) -> Result<String, String> {
 
 pub fn scaffold(scenario: &Scenario, namespace: &str) -> String {
     // `fit` also takes out every character that C# counts as the end of a line.
-    let comment = |indent: usize, text: String| format!("{}// {}\n", " ".repeat(indent), fit(&text, 1000).trim_end());
-    let spec = |spec: &Option<String>| spec.as_ref().map(|spec| format!(" [{spec}]")).unwrap_or_default();
-    let about = scenario.title.iter().chain(&scenario.description).flat_map(|text| text.lines()).map(str::to_owned);
-    let specs = (!scenario.specs.is_empty()).then(|| format!("Specs: {}", scenario.specs.join(", ")));
+    let comment = |indent: usize, text: String| {
+        format!("{}// {}\n", " ".repeat(indent), fit(&text, 1000).trim_end())
+    };
+    let spec = |spec: &Option<String>| {
+        spec.as_ref()
+            .map(|spec| format!(" [{spec}]"))
+            .unwrap_or_default()
+    };
+    let about = scenario
+        .title
+        .iter()
+        .chain(&scenario.description)
+        .flat_map(|text| text.lines())
+        .map(str::to_owned);
+    let specs =
+        (!scenario.specs.is_empty()).then(|| format!("Specs: {}", scenario.specs.join(", ")));
     let about: String = about.chain(specs).map(|line| comment(4, line)).collect();
     let steps = scenario.steps.iter().map(|step| {
-        let label = step.label.as_ref().map(|label| format!(" ({label})")).unwrap_or_default();
+        let label = step
+            .label
+            .as_ref()
+            .map(|label| format!(" ({label})"))
+            .unwrap_or_default();
         let parts = [step.kind.to_owned(), step.target(), step.argument()];
         let does: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-        format!("{}: {}{label}{}", step.name(), does.join(" "), spec(&step.spec))
+        format!(
+            "{}: {}{label}{}",
+            step.name(),
+            does.join(" "),
+            spec(&step.spec)
+        )
     });
-    let watch = scenario.watch.iter().map(|name| format!("watch: {}", name.text));
+    let watch = scenario
+        .watch
+        .iter()
+        .map(|name| format!("watch: {}", name.text));
     let steps: String = steps.chain(watch).map(|line| comment(12, line)).collect();
-    let todos: String =
-        scenario.judge.iter().map(|item| comment(12, format!("TODO{}: {}", spec(&item.spec), item.text))).collect();
+    let todos: String = scenario
+        .judge
+        .iter()
+        .map(|item| comment(12, format!("TODO{}: {}", spec(&item.spec), item.text)))
+        .collect();
     let (stem, id) = (class_stem(&scenario.id), &scenario.id);
-    let topology =
-        comment(8, format!("Build a host on the topology '{}' here.", scenario.topology().unwrap_or_default()));
+    let topology = comment(
+        8,
+        format!(
+            "Build a host on the topology '{}' here.",
+            scenario.topology().unwrap_or_default()
+        ),
+    );
     // The [Fact] takes its name from the id, and must not clash with the factory.
-    let fact = if stem == "CreateHostAsync" { "CreateHostAsyncScenarioRuns" } else { &stem };
+    let fact = if stem == "CreateHostAsync" {
+        "CreateHostAsyncScenarioRuns"
+    } else {
+        &stem
+    };
     format!(
         r#"using System;
 using System.Threading.Tasks;

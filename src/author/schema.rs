@@ -13,7 +13,9 @@ const DRAFT: &str = "https://json-schema.org/draft/2020-12/schema";
 fn object(required: Value, optional: Value) -> Value {
     let mut properties = required.as_object().cloned().unwrap_or_default();
     let names: Vec<String> = properties.keys().cloned().collect();
-    let nullable = |(key, schema): (&String, &Value)| (key.clone(), json!({"anyOf": [schema, {"type": "null"}]}));
+    let nullable = |(key, schema): (&String, &Value)| {
+        (key.clone(), json!({"anyOf": [schema, {"type": "null"}]}))
+    };
     properties.extend(optional.as_object().into_iter().flatten().map(nullable));
     json!({"type": "object", "properties": properties, "required": names, "additionalProperties": false})
 }
@@ -21,7 +23,10 @@ fn object(required: Value, optional: Value) -> Value {
 fn document(title: &str, mut body: Value, definitions: Value) -> Value {
     let mut schema = json!({"$schema": DRAFT, "title": title});
     body["$defs"] = definitions;
-    body.as_object().into_iter().flatten().for_each(|(key, value)| schema[key] = value.clone());
+    body.as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(key, value)| schema[key] = value.clone());
     schema
 }
 
@@ -57,19 +62,42 @@ fn refer(definition: &str) -> Value {
 /// For Dale scenarios. With graphs, it lists their name paths.
 pub fn scenario(graphs: &[&Graph]) -> Value {
     let seconds = json!({"type": "number", "exclusiveMinimum": 0, "maximum": MAX_SECONDS});
-    let (path, end) = (refer("path"), json!({"logicBlock": refer("block"), "contract": refer("contract")}));
+    let (path, end) = (
+        refer("path"),
+        json!({"logicBlock": refer("block"), "contract": refer("contract")}),
+    );
     let subject = json!({"property": path});
     let shapes = [
-        ("set", json!({"set": refer("settablePath"), "value": {}}), json!({})),
-        ("serviceProviderSet", json!({"serviceProviderSet": object(end.clone(), json!({})), "value": {}}), json!({})),
-        ("advance", json!({"advance": object(json!({"seconds": seconds}), json!({}))}), json!({})),
+        (
+            "set",
+            json!({"set": refer("settablePath"), "value": {}}),
+            json!({}),
+        ),
+        (
+            "serviceProviderSet",
+            json!({"serviceProviderSet": object(end.clone(), json!({})), "value": {}}),
+            json!({}),
+        ),
+        (
+            "advance",
+            json!({"advance": object(json!({"seconds": seconds}), json!({}))}),
+            json!({}),
+        ),
         (
             "settle",
             json!({"settle": object(json!({}), json!({"maxSeconds": seconds, "until": filled_list(path.clone())}))}),
             json!({}),
         ),
-        ("expect", json!({"expect": check(&subject, json!({}), true)}), json!({})),
-        ("waitUntil", json!({"waitUntil": check(&subject, json!({}), false)}), json!({"timeoutSeconds": seconds})),
+        (
+            "expect",
+            json!({"expect": check(&subject, json!({}), true)}),
+            json!({}),
+        ),
+        (
+            "waitUntil",
+            json!({"waitUntil": check(&subject, json!({}), false)}),
+            json!({"timeoutSeconds": seconds}),
+        ),
         (
             "serviceProviderExpect",
             json!({"serviceProviderExpect": check(&end, json!({"field": name()}), false)}),
@@ -86,7 +114,11 @@ pub fn scenario(graphs: &[&Graph]) -> Value {
         let keys = [
             &kinds[..],
             &["label", "spec", "timeoutSeconds"],
-            if kind.to_lowercase().ends_with("set") { &["value"] } else { &[] },
+            if kind.to_lowercase().ends_with("set") {
+                &["value"]
+            } else {
+                &[]
+            },
         ];
         definitions[kind]["propertyNames"] = json!({"enum": keys.concat()});
     }
@@ -110,7 +142,10 @@ pub fn scenario(graphs: &[&Graph]) -> Value {
 fn check(subject: &Value, optional: Value, takes_path: bool) -> Value {
     let other = Some(object(json!({"path": refer("path")}), json!({}))).filter(|_| takes_path);
     let or_path = |literal: Value| json!({"anyOf": std::iter::once(literal).chain(other.clone()).collect::<Vec<_>>()});
-    let (number, scalar) = (json!({"type": "number"}), json!({"type": ["number", "string", "boolean", "null"]}));
+    let (number, scalar) = (
+        json!({"type": "number"}),
+        json!({"type": ["number", "string", "boolean", "null"]}),
+    );
     let with = |key: &str, operand: Value, tolerance: Value| {
         let (mut required, mut optional) = (subject.clone(), optional.clone());
         (required[key], optional["tolerance"]) = (operand, tolerance);
@@ -121,34 +156,59 @@ fn check(subject: &Value, optional: Value, takes_path: bool) -> Value {
         Comparator::Equals | Comparator::NotEquals => or_path(scalar.clone()),
         Comparator::OneOf => filled_list(scalar.clone()),
     };
-    let plain = Comparator::KEYS.map(|(key, comparator)| with(key, operand(comparator), false.into()));
-    let tolerant = with("equals", or_path(number.clone()), json!({"type": "number", "minimum": 0}));
+    let plain =
+        Comparator::KEYS.map(|(key, comparator)| with(key, operand(comparator), false.into()));
+    let tolerant = with(
+        "equals",
+        or_path(number.clone()),
+        json!({"type": "number", "minimum": 0}),
+    );
     json!({"anyOf": plain.into_iter().chain([tolerant]).collect::<Vec<_>>()})
 }
 
 fn names(graphs: &[&Graph]) -> Value {
     if graphs.is_empty() {
-        let path = json!({"type": "string", "pattern": "^[^.]*[^.\\s][^.]*(\\.[^.]*[^.\\s][^.]*)+$"});
+        let path =
+            json!({"type": "string", "pattern": "^[^.]*[^.\\s][^.]*(\\.[^.]*[^.\\s][^.]*)+$"});
         return json!({"path": path, "settablePath": refer("path"), "block": name(), "contract": name()});
     }
-    let members = || graphs.iter().flat_map(|graph| graph.members().map(move |(id, member)| (*graph, id, member)));
+    let members = || {
+        graphs.iter().flat_map(|graph| {
+            graph
+                .members()
+                .map(move |(id, member)| (*graph, id, member))
+        })
+    };
     let paths = |wanted: fn(&Member) -> bool| {
         let mut paths = BTreeSet::new();
-        for (graph, id, member) in members().filter(|(.., member)| member.contract().is_none() && wanted(member)) {
+        for (graph, id, member) in
+            members().filter(|(.., member)| member.contract().is_none() && wanted(member))
+        {
             let qualified = format!("{}.{}.{}", member.block, member.service, member.name);
-            for fields in graph.addresses(id).iter().map(|address| graph.path(address)[member.path.len()..].to_owned())
+            for fields in graph
+                .addresses(id)
+                .iter()
+                .map(|address| graph.path(address)[member.path.len()..].to_owned())
             {
                 // A field may be written with the schema's small letter too.
-                let lowered: String =
-                    fields.split('.').skip(1).map(|field| format!(".{}", lower_first(field))).collect();
-                let spellings =
-                    [&member.path, &qualified].into_iter().flat_map(|s| [s.clone() + &fields, s.clone() + &lowered]);
+                let lowered: String = fields
+                    .split('.')
+                    .skip(1)
+                    .map(|field| format!(".{}", lower_first(field)))
+                    .collect();
+                let spellings = [&member.path, &qualified]
+                    .into_iter()
+                    .flat_map(|s| [s.clone() + &fields, s.clone() + &lowered]);
                 paths.extend(spellings.filter(|path| graph.resolve(path).is_ok()));
             }
         }
         json!({"enum": paths})
     };
-    let contracts = || members().map(|(.., member)| member).filter(|member| member.contract().is_some());
+    let contracts = || {
+        members()
+            .map(|(.., member)| member)
+            .filter(|member| member.contract().is_some())
+    };
     json!({
         "path": paths(|_| true),
         "settablePath": paths(Member::is_writable),
@@ -158,14 +218,28 @@ fn names(graphs: &[&Graph]) -> Value {
 }
 
 fn lower_first(name: &str) -> String {
-    name.char_indices().map(|(at, c)| if at == 0 { c.to_ascii_lowercase() } else { c }).collect()
+    name.char_indices()
+        .map(|(at, c)| if at == 0 { c.to_ascii_lowercase() } else { c })
+        .collect()
 }
 
 pub fn topology() -> Value {
-    let names = |keys: &[&str], schema: Value| keys.iter().map(|key| (*key, schema.clone())).collect::<Value>();
-    let link =
-        ["sourceLogicBlockName", "sourceInterfaceIdentifier", "targetLogicBlockName", "targetInterfaceIdentifier"];
-    let mapped = ["mappedServiceProviderIdentifier", "mappedServiceIdentifier", "mappedContractIdentifier"];
+    let names = |keys: &[&str], schema: Value| {
+        keys.iter()
+            .map(|key| (*key, schema.clone()))
+            .collect::<Value>()
+    };
+    let link = [
+        "sourceLogicBlockName",
+        "sourceInterfaceIdentifier",
+        "targetLogicBlockName",
+        "targetInterfaceIdentifier",
+    ];
+    let mapped = [
+        "mappedServiceProviderIdentifier",
+        "mappedServiceIdentifier",
+        "mappedContractIdentifier",
+    ];
     let end = names(&["logicBlockName", "contractIdentifier"], name());
     let block = object(
         json!({"typeFullName": name(), "name": {"type": "string", "pattern": "^[^.]*[^.\\s][^.]*$"}}),
@@ -180,32 +254,63 @@ pub fn topology() -> Value {
             "contractPairings": list(object(json!({"a": refer("end"), "b": refer("end")}), json!({}))),
         }),
     );
-    document("Dale topology", body, json!({"end": object(end, json!({}))}))
+    document(
+        "Dale topology",
+        body,
+        json!({"end": object(end, json!({}))}),
+    )
 }
 
 pub fn plc() -> Value {
-    let when =
-        |key: &str, values: &[&str], then: Value| json!({"if": {"properties": {key: {"enum": values}}}, "then": then});
-    let (number, amount) = (json!({"type": "number"}), json!({"type": "number", "minimum": 0}));
+    let when = |key: &str, values: &[&str], then: Value| json!({"if": {"properties": {key: {"enum": values}}}, "then": then});
+    let (number, amount) = (
+        json!({"type": "number"}),
+        json!({"type": "number", "minimum": 0}),
+    );
     let mut step = object(
         json!({"step": {"type": "integer"}, "action": {"enum": ["write", "read", "wait", "assert"]}, "description": text()}),
         json!({"path": name(), "value": {}, "delay_ms": amount}),
     );
     step["allOf"] = json!([
-        when("action", &["write", "assert"], json!({"required": ["value"]})),
-        when("action", &["write", "assert", "read"], json!({"required": ["path"], "properties": {"path": name()}})),
+        when(
+            "action",
+            &["write", "assert"],
+            json!({"required": ["value"]})
+        ),
+        when(
+            "action",
+            &["write", "assert", "read"],
+            json!({"required": ["path"], "properties": {"path": name()}})
+        ),
     ]);
-    let comparisons = ["equals", "not_equals", "greater_than", "less_than", "within_tolerance"];
+    let comparisons = [
+        "equals",
+        "not_equals",
+        "greater_than",
+        "less_than",
+        "within_tolerance",
+    ];
     let mut outcome = object(
         json!({"path": name(), "expected": {}, "comparison": {"enum": comparisons}, "description": text()}),
         json!({"tolerance": amount}),
     );
     outcome["allOf"] = json!([
-        when("comparison", &comparisons[2..], json!({"properties": {"expected": number}})),
-        when("comparison", &comparisons[4..], json!({"required": ["tolerance"], "properties": {"tolerance": number}})),
+        when(
+            "comparison",
+            &comparisons[2..],
+            json!({"properties": {"expected": number}})
+        ),
+        when(
+            "comparison",
+            &comparisons[4..],
+            json!({"required": ["tolerance"], "properties": {"tolerance": number}})
+        ),
     ]);
     let version = json!({"type": "string", "pattern": "^(0|[1-9]\\d*)(\\.(0|[1-9]\\d*)){2}([-+][0-9A-Za-z.+-]+)?$"});
-    let related = object(json!({"type": name(), "udt_path": name(), "role": name()}), json!({}));
+    let related = object(
+        json!({"type": name(), "udt_path": name(), "role": name()}),
+        json!({}),
+    );
     let sections = json!({
         "identity": object(
             json!({"id": name(), "version": version, "description": name()}),
@@ -220,5 +325,9 @@ pub fn plc() -> Value {
         "expected_outcomes": list(outcome),
     });
     let tags = list(object(json!({"path": name(), "value": {}}), json!({})));
-    document("PLC I/O scenario", object(sections, json!({})), json!({"tags": tags}))
+    document(
+        "PLC I/O scenario",
+        object(sections, json!({})),
+        json!({"tags": tags}),
+    )
 }

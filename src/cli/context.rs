@@ -55,8 +55,11 @@ pub struct Context {
 
 impl Context {
     pub fn new(flags: Shared, output: Output) -> Outcome<Self> {
-        if flags.demo && (!flags.port.is_empty() || flags.url.is_some() || flags.gateway.is_some()) {
-            return Err(usage("--demo brings its own hosts. Leave out --port, --url and --gateway"));
+        if flags.demo && (!flags.port.is_empty() || flags.url.is_some() || flags.gateway.is_some())
+        {
+            return Err(usage(
+                "--demo brings its own hosts. Leave out --port, --url and --gateway",
+            ));
         }
         let given = Settings {
             dir: flags.dir.clone(),
@@ -72,8 +75,12 @@ impl Context {
         let mut project = Project::locate(settings.dir.as_deref());
         if flags.demo && settings.dir.is_none() && !project.scenarios.exists() {
             let root = user_state().unwrap_or_else(std::env::temp_dir).join("demo");
-            let unwritable =
-                |error| Exit::Unknown.because(format!("the samples cannot be put in {}: {error}", root.display()));
+            let unwritable = |error| {
+                Exit::Unknown.because(format!(
+                    "the samples cannot be put in {}: {error}",
+                    root.display()
+                ))
+            };
             demo::unpack_samples(&root).map_err(unwritable)?;
             project = Project::locate(Some(&root.join("scenarios")));
         }
@@ -82,7 +89,13 @@ impl Context {
         workspace.verify_timeout =
             seconds("verify-timeout", settings.verify_timeout)?.unwrap_or(workspace.verify_timeout);
         workspace.by.clone_from(&settings.by);
-        Ok(Self { flags, settings, workspace: Arc::new(workspace), output, demo: OnceCell::new() })
+        Ok(Self {
+            flags,
+            settings,
+            workspace: Arc::new(workspace),
+            output,
+            demo: OnceCell::new(),
+        })
     }
 
     pub fn project(&self) -> &Project {
@@ -101,15 +114,26 @@ impl Context {
         };
         let mut seen = std::collections::HashSet::new();
         urls.retain(|url| seen.insert(url.clone()));
-        let dev = urls.iter().map(|url| DevHost::new(parse_url("url", url, &["http"])?).map_err(usage));
-        let named = demo.map(Demo::gateway_url).or_else(|| settings.gateway.clone());
+        let dev = urls
+            .iter()
+            .map(|url| DevHost::new(parse_url("url", url, &["http"])?).map_err(usage));
+        let named = demo
+            .map(Demo::gateway_url)
+            .or_else(|| settings.gateway.clone());
         let secret = |name: &str| {
-            std::env::var(format!("STEPDECK_GATEWAY_{name}")).ok().filter(|v| !v.is_empty() && demo.is_none())
+            std::env::var(format!("STEPDECK_GATEWAY_{name}"))
+                .ok()
+                .filter(|v| !v.is_empty() && demo.is_none())
         };
         let access = Access {
-            url: parse_url("gateway", named.as_deref().unwrap_or(DEFAULT_GATEWAY), &["http", "https"])?,
+            url: parse_url(
+                "gateway",
+                named.as_deref().unwrap_or(DEFAULT_GATEWAY),
+                &["http", "https"],
+            )?,
             is_default: named.is_none(),
-            timeout: seconds("gateway-timeout", settings.gateway_timeout)?.unwrap_or(Duration::from_secs(10)),
+            timeout: seconds("gateway-timeout", settings.gateway_timeout)?
+                .unwrap_or(Duration::from_secs(10)),
             authority: settings.gateway_ca.clone(),
             login: secret("USER").map(|user| (user, secret("PASSWORD").unwrap_or_default())),
             header: secret("HEADER"),
@@ -133,19 +157,26 @@ impl Context {
 
     fn demo(&self) -> Outcome<Option<&Demo>> {
         if self.flags.demo && self.demo.get().is_none() {
-            let started =
-                Demo::start(0, demo::Options::new(self.project().scenarios.clone(), self.project().topologies()));
-            let _ = self
-                .demo
-                .set(started.map_err(|error| Exit::Unknown.because(format!("the demo cannot start: {error}")))?);
+            let started = Demo::start(
+                0,
+                demo::Options::new(
+                    self.project().scenarios.clone(),
+                    self.project().topologies(),
+                ),
+            );
+            let _ = self.demo.set(started.map_err(|error| {
+                Exit::Unknown.because(format!("the demo cannot start: {error}"))
+            })?);
         }
         Ok(self.demo.get())
     }
 }
 
 pub fn block_on<T>(work: impl Future<Output = T>) -> Outcome<T> {
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|e| Exit::Unknown.because(e))?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map_err(|e| Exit::Unknown.because(e))?;
     let done = runtime.block_on(work);
     // A name lookup that hangs must not hold up the exit.
     runtime.shutdown_background();
@@ -153,15 +184,26 @@ pub fn block_on<T>(work: impl Future<Output = T>) -> Outcome<T> {
 }
 
 pub fn seconds(name: &str, given: Option<f64>) -> Outcome<Option<Duration>> {
-    let wrong = |seconds| usage(format!("--{name} must be a number of seconds from 0 to 1e9, not {seconds}"));
-    given.map(|s| Duration::try_from_secs_f64(s).ok().filter(|_| s <= 1e9).ok_or_else(|| wrong(s))).transpose()
+    let wrong = |seconds| {
+        usage(format!(
+            "--{name} must be a number of seconds from 0 to 1e9, not {seconds}"
+        ))
+    };
+    given
+        .map(|s| {
+            Duration::try_from_secs_f64(s)
+                .ok()
+                .filter(|_| s <= 1e9)
+                .ok_or_else(|| wrong(s))
+        })
+        .transpose()
 }
 
 /// The configurations in files, and in the JSON files of folders.
 pub fn read_configurations(paths: &[PathBuf]) -> Outcome<Vec<Configuration>> {
     let read = |path: &Path| {
-        let bytes =
-            std::fs::read(path).map_err(|error| usage(format!("{} cannot be read: {error}", path.display())))?;
+        let bytes = std::fs::read(path)
+            .map_err(|error| usage(format!("{} cannot be read: {error}", path.display())))?;
         Configuration::parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| {
             let path = path.display();
             usage(format!("{path} is not a host's configuration: {error}. Export one with `dale dev --export-config`"))
@@ -169,14 +211,28 @@ pub fn read_configurations(paths: &[PathBuf]) -> Outcome<Vec<Configuration>> {
     };
     let mut found = Vec::new();
     for path in paths {
-        let inside = std::fs::read_dir(path).map(|entries| entries.flatten().map(|entry| entry.path()).collect());
+        let inside = std::fs::read_dir(path)
+            .map(|entries| entries.flatten().map(|entry| entry.path()).collect());
         let mut files: Vec<PathBuf> = inside.unwrap_or_else(|_| vec![path.clone()]);
-        files.retain(|file| file == path || file.extension().is_some_and(|end| end.eq_ignore_ascii_case("json")));
+        files.retain(|file| {
+            file == path
+                || file
+                    .extension()
+                    .is_some_and(|end| end.eq_ignore_ascii_case("json"))
+        });
         files.sort();
         if files.is_empty() {
-            return Err(usage(format!("{} holds no *.json configuration", path.display())));
+            return Err(usage(format!(
+                "{} holds no *.json configuration",
+                path.display()
+            )));
         }
-        found.extend(files.iter().map(|file| read(file)).collect::<Outcome<Vec<_>>>()?);
+        found.extend(
+            files
+                .iter()
+                .map(|file| read(file))
+                .collect::<Outcome<Vec<_>>>()?,
+        );
     }
     Ok(found)
 }
@@ -187,7 +243,16 @@ fn parse_url(flag: &str, text: &str, schemes: &[&str]) -> Outcome<Url> {
         Ok(url) if !url.username().is_empty() || url.password().is_some() => Err(usage(format!(
             "--{flag} must not hold credentials. A gateway's go in STEPDECK_GATEWAY_USER and STEPDECK_GATEWAY_PASSWORD"
         ))),
-        Ok(url) if schemes.contains(&url.scheme()) && url.query().is_none() && url.fragment().is_none() => Ok(url),
-        _ => Err(usage(format!("--{flag} must be a URL like {}://HOST:PORT, with no ? or #", schemes.join(":// or ")))),
+        Ok(url)
+            if schemes.contains(&url.scheme())
+                && url.query().is_none()
+                && url.fragment().is_none() =>
+        {
+            Ok(url)
+        }
+        _ => Err(usage(format!(
+            "--{flag} must be a URL like {}://HOST:PORT, with no ? or #",
+            schemes.join(":// or ")
+        ))),
     }
 }

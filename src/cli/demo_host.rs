@@ -28,15 +28,28 @@ impl Args {
             stepped: !self.real_clock,
             recycle: Duration::from_millis(self.recycle_ms.into()),
             tick: Duration::from_millis(self.tick_ms.into()),
-            ..Options::new(context.project().scenarios.clone(), context.project().topologies())
+            ..Options::new(
+                context.project().scenarios.clone(),
+                context.project().topologies(),
+            )
         };
-        let port = context.settings.port.unwrap_or(super::context::DEFAULT_PORT);
-        let taken =
-            |error| Exit::Unknown.because(format!("port {port} cannot be used: {error}. --port 0 picks a free one"));
+        let port = context
+            .settings
+            .port
+            .unwrap_or(super::context::DEFAULT_PORT);
+        let taken = |error| {
+            Exit::Unknown.because(format!(
+                "port {port} cannot be used: {error}. --port 0 picks a free one"
+            ))
+        };
         let demo = Demo::start(port, options).map_err(taken)?;
         block_on(async {
             let interrupted = interruption();
-            say(&format!("the demo DevHost is at {}, and its gateway at {}", demo.url(), demo.gateway_url()));
+            say(&format!(
+                "the demo DevHost is at {}, and its gateway at {}",
+                demo.url(),
+                demo.gateway_url()
+            ));
             print(format!("{}\n", json!({"ready": true, "port": demo.port})))?;
             interrupted.await;
             Ok(Exit::Interrupted)

@@ -34,17 +34,36 @@ impl Args {
             json!({"before": before.id(), "after": after.id(), "changes": diff.causes, "steps": diff.results, "members": members})
         };
         let text = || {
-            let name = |run: &Run| format!("{} ({}, {})", run.id(), run.scenario.id, run.status().word());
-            let member = |m: &Divergence| format!("{}{}", m.sentence(), if m.watched { " (watched)" } else { "" });
+            let name = |run: &Run| {
+                format!(
+                    "{} ({}, {})",
+                    run.id(),
+                    run.scenario.id,
+                    run.status().word()
+                )
+            };
+            let member = |m: &Divergence| {
+                format!(
+                    "{}{}",
+                    m.sentence(),
+                    if m.watched { " (watched)" } else { "" }
+                )
+            };
             let members: Vec<String> = diff.members.iter().map(member).collect();
             let mut lines = vec![format!("{} → {}", name(&before), name(&after))];
-            for (heading, found) in
-                [("What changed", &diff.causes), ("Steps", &diff.results), ("Members, as they diverged", &members)]
-            {
+            for (heading, found) in [
+                ("What changed", &diff.causes),
+                ("Steps", &diff.results),
+                ("Members, as they diverged", &members),
+            ] {
                 lines.extend((!found.is_empty()).then(|| format!("{heading}:")));
                 lines.extend(found.iter().map(|line| format!("  {}", one_line(line))));
             }
-            lines.extend(members.is_empty().then(|| "No member differs, as far as both runs went.".to_owned()));
+            lines.extend(
+                members
+                    .is_empty()
+                    .then(|| "No member differs, as far as both runs went.".to_owned()),
+            );
             lines
         };
         context.output.either(json, text).map(|()| Exit::Passed)

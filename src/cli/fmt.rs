@@ -31,34 +31,70 @@ impl Args {
         let project = context.project();
         let mut scenarios = match &self.ids[..] {
             [] => Library::load(project).scenarios,
-            ids => ids.iter().map(|id| project.load(id).map(Arc::new).map_err(usage)).collect::<Outcome<_>>()?,
+            ids => ids
+                .iter()
+                .map(|id| project.load(id).map(Arc::new).map_err(usage))
+                .collect::<Outcome<_>>()?,
         };
         scenarios.retain(|scenario| scenario.is_plc());
         if scenarios.is_empty() {
-            return Err(usage("there is no PLC scenario to format. Dale files are left as their authors lay them out"));
+            return Err(usage(
+                "there is no PLC scenario to format. Dale files are left as their authors lay them out",
+            ));
         }
         let (mut changed, mut invalid) = (Vec::new(), Vec::new());
         for scenario in &scenarios {
             let (source, path) = (&scenario.source, project.file(scenario));
             let Some(text) = tidy(&source.text).ok().filter(|_| !scenario.is_broken()) else {
-                scenario.findings.errors().iter().for_each(|error| say(&error.render(source, 100)));
+                scenario
+                    .findings
+                    .errors()
+                    .iter()
+                    .for_each(|error| say(&error.render(source, 100)));
                 invalid.push(&source.name);
                 continue;
             };
             if Source::decode(&source.name, text.as_bytes()).hash != source.hash {
-                let written = if self.check { Ok(()) } else { replace(&path, &text) };
+                let written = if self.check {
+                    Ok(())
+                } else {
+                    replace(&path, &text)
+                };
                 written.map_err(|error| {
-                    Exit::Unknown.because(format!("{} cannot be rewritten: {error}", path.display()))
+                    Exit::Unknown
+                        .because(format!("{} cannot be rewritten: {error}", path.display()))
                 })?;
                 changed.push(&source.name);
             }
         }
-        let verb = if self.check { "would change" } else { "rewritten" };
-        let summary =
-            format!("{}, {} {verb}, {} invalid", count(scenarios.len(), "PLC file"), changed.len(), invalid.len());
-        let lines = || changed.iter().map(|name| format!("{name}: {verb}")).chain([summary]).collect();
-        context.output.either(|| json!({"changed": changed, "invalid": invalid}), lines)?;
-        Ok(if invalid.is_empty() && (changed.is_empty() || !self.check) { Exit::Passed } else { Exit::Failed })
+        let verb = if self.check {
+            "would change"
+        } else {
+            "rewritten"
+        };
+        let summary = format!(
+            "{}, {} {verb}, {} invalid",
+            count(scenarios.len(), "PLC file"),
+            changed.len(),
+            invalid.len()
+        );
+        let lines = || {
+            changed
+                .iter()
+                .map(|name| format!("{name}: {verb}"))
+                .chain([summary])
+                .collect()
+        };
+        context
+            .output
+            .either(|| json!({"changed": changed, "invalid": invalid}), lines)?;
+        Ok(
+            if invalid.is_empty() && (changed.is_empty() || !self.check) {
+                Exit::Passed
+            } else {
+                Exit::Failed
+            },
+        )
     }
 }
 

@@ -22,8 +22,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Outcome {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        let packed =
-            add(&mut zip, &PROJECT).and_then(|()| zip.finish()).map_err(|error| Exit::Unknown.because(error))?;
+        let packed = add(&mut zip, &PROJECT)
+            .and_then(|()| zip.finish())
+            .map_err(|error| Exit::Unknown.because(error))?;
         deliver(Some(&self.output), packed.into_inner()).map(|()| Exit::Passed)
     }
 }

@@ -20,23 +20,41 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         let (library, workspace) = (Library::load(context.project()), &*context.workspace);
-        library.near_misses.iter().for_each(|miss| say(&format!("warning: {miss}")));
+        library
+            .near_misses
+            .iter()
+            .for_each(|miss| say(&format!("warning: {miss}")));
         if library.scenarios.is_empty() {
             return Err(usage(context.project().emptiness()));
         }
-        let rows: Vec<_> =
-            library.scenarios.par_iter().map(|scenario| (&**scenario, workspace.standing(scenario))).collect();
-        let json =
-            || json!({"scenarios": rows.iter().map(|(s, standing)| entry(s, standing.as_ref())).collect::<Vec<_>>()});
+        let rows: Vec<_> = library
+            .scenarios
+            .par_iter()
+            .map(|scenario| (&**scenario, workspace.standing(scenario)))
+            .collect();
+        let json = || json!({"scenarios": rows.iter().map(|(s, standing)| entry(s, standing.as_ref())).collect::<Vec<_>>()});
         let text = || {
-            let cells: Vec<[String; 4]> =
-                rows.iter().map(|(scenario, standing)| cells(scenario, standing.as_ref())).collect();
-            let widths =
-                [0, 1, 2].map(|column| cells.iter().map(|row| one_line(&row[column]).width()).max().unwrap_or(0));
+            let cells: Vec<[String; 4]> = rows
+                .iter()
+                .map(|(scenario, standing)| cells(scenario, standing.as_ref()))
+                .collect();
+            let widths = [0, 1, 2].map(|column| {
+                cells
+                    .iter()
+                    .map(|row| one_line(&row[column]).width())
+                    .max()
+                    .unwrap_or(0)
+            });
             let line = |row: &[String; 4]| {
-                (0..3).map(|n| pad(&row[n], widths[n] + 2)).collect::<String>() + &one_line(&row[3])
+                (0..3)
+                    .map(|n| pad(&row[n], widths[n] + 2))
+                    .collect::<String>()
+                    + &one_line(&row[3])
             };
-            cells.iter().map(|row| line(row).trim_end().to_owned()).collect()
+            cells
+                .iter()
+                .map(|row| line(row).trim_end().to_owned())
+                .collect()
         };
         context.output.either(json, text).map(|()| Exit::Passed)
     }
@@ -46,15 +64,26 @@ fn cells(scenario: &Scenario, standing: Option<&Standing>) -> [String; 4] {
     let result = match standing.map(|standing| &standing.summary) {
         _ if scenario.is_broken() => count(scenario.findings.errors().len(), "error"),
         Some(run) => {
-            let edited = if run.file_hash == scenario.source.hash { "" } else { ", edited since" };
-            format!("{} {} ago{}{edited}", run.word(), age(run.started), if run.demo { " (demo)" } else { "" })
+            let edited = if run.file_hash == scenario.source.hash {
+                ""
+            } else {
+                ", edited since"
+            };
+            format!(
+                "{} {} ago{}{edited}",
+                run.word(),
+                age(run.started),
+                if run.demo { " (demo)" } else { "" }
+            )
         }
         None => "not run".to_owned(),
     };
     [
         scenario.id.clone(),
         result,
-        Standing::review(standing, scenario).map_or("", |state| state.word()).into(),
+        Standing::review(standing, scenario)
+            .map_or("", |state| state.word())
+            .into(),
         scenario.title.clone().unwrap_or_default(),
     ]
 }

@@ -86,12 +86,22 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(cli) => cli,
         Err(error) => {
             let _ = error.print();
-            return ExitCode::from(if error.use_stderr() { Exit::Usage } else { Exit::Passed } as u8);
+            return ExitCode::from(if error.use_stderr() {
+                Exit::Usage
+            } else {
+                Exit::Passed
+            } as u8);
         }
     };
-    let verb =
-        cli.command.map_or_else(|| Verb::Play(play::Args::default()), |(Command::Verb(v) | Command::Scenario(v))| v);
-    let output = Output::new(verb.shape().map(|shape| shape.or(cli.output)).unwrap_or_default());
+    let verb = cli.command.map_or_else(
+        || Verb::Play(play::Args::default()),
+        |(Command::Verb(v) | Command::Scenario(v))| v,
+    );
+    let output = Output::new(
+        verb.shape()
+            .map(|shape| shape.or(cli.output))
+            .unwrap_or_default(),
+    );
     let outcome = Context::new(cli.shared, output).and_then(|context| verb.run(&context, cli.look));
     ExitCode::from(outcome.unwrap_or_else(|failure| output.fail(failure)) as u8)
 }
@@ -144,8 +154,14 @@ mod tests {
     fn every_verb_has_an_example_that_parses() {
         Cli::command().debug_assert();
         for verb in Cli::command().get_subcommands() {
-            let help = verb.get_after_help().map(ToString::to_string).unwrap_or_default();
-            let examples: Vec<&str> = help.lines().filter(|line| line.starts_with("  stepdeck ")).collect();
+            let help = verb
+                .get_after_help()
+                .map(ToString::to_string)
+                .unwrap_or_default();
+            let examples: Vec<&str> = help
+                .lines()
+                .filter(|line| line.starts_with("  stepdeck "))
+                .collect();
             assert!(!examples.is_empty(), "{} has no example", verb.get_name());
             for example in examples {
                 let words = shell_words::split(example.split(" > ").next().unwrap()).unwrap();

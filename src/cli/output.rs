@@ -27,10 +27,18 @@ impl Exit {
             Status::Running | Status::Canceled => Self::Unknown,
             Status::Succeeded if gate => {
                 let objections = report.objections();
-                objections
-                    .iter()
-                    .for_each(|objection| say(&format!("{}: {}", report.run.scenario.id, one_line(objection))));
-                if objections.is_empty() { Self::Passed } else { Self::Unreviewed }
+                objections.iter().for_each(|objection| {
+                    say(&format!(
+                        "{}: {}",
+                        report.run.scenario.id,
+                        one_line(objection)
+                    ))
+                });
+                if objections.is_empty() {
+                    Self::Passed
+                } else {
+                    Self::Unreviewed
+                }
             }
             Status::Succeeded => Self::Passed,
         }
@@ -38,11 +46,18 @@ impl Exit {
 
     /// The first of 1, 3 and 4 that either earned.
     pub fn and(self, other: Self) -> Self {
-        if self == Self::Passed || (other != Self::Passed && (other as u8) < self as u8) { other } else { self }
+        if self == Self::Passed || (other != Self::Passed && (other as u8) < self as u8) {
+            other
+        } else {
+            self
+        }
     }
 
     pub fn because(self, message: impl ToString) -> Failure {
-        Failure { exit: self, message: message.to_string() }
+        Failure {
+            exit: self,
+            message: message.to_string(),
+        }
     }
 }
 
@@ -78,14 +93,25 @@ pub struct Output {
 
 impl Output {
     pub fn new(shape: Option<Shape>) -> Self {
-        Self { is_json: shape == Some(Shape::Json) }
+        Self {
+            is_json: shape == Some(Shape::Json),
+        }
     }
 
     /// Prints whichever of the two was asked for.
-    pub fn either(self, json: impl FnOnce() -> Value, lines: impl FnOnce() -> Vec<String>) -> Outcome<()> {
+    pub fn either(
+        self,
+        json: impl FnOnce() -> Value,
+        lines: impl FnOnce() -> Vec<String>,
+    ) -> Outcome<()> {
         match self.is_json {
             true => print(crate::text::json(&json()) + "\n"),
-            false => print(lines().iter().map(|line| printable(line) + "\n").collect::<String>()),
+            false => print(
+                lines()
+                    .iter()
+                    .map(|line| printable(line) + "\n")
+                    .collect::<String>(),
+            ),
         }
     }
 
@@ -114,9 +140,16 @@ pub fn say(words: &str) {
 
 /// To a file, with its folders made, or for `-` or none to standard output.
 pub fn deliver(path: Option<&Path>, bytes: impl AsRef<[u8]>) -> Outcome<()> {
-    let Some(path) = path.filter(|path| *path != Path::new("-")) else { return print(bytes) };
-    let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, bytes));
-    written.map_err(|error| Exit::Unknown.because(format!("{} cannot be written: {error}", path.display())))?;
+    let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+        return print(bytes);
+    };
+    let written = path
+        .parent()
+        .map_or(Ok(()), std::fs::create_dir_all)
+        .and_then(|()| std::fs::write(path, bytes));
+    written.map_err(|error| {
+        Exit::Unknown.because(format!("{} cannot be written: {error}", path.display()))
+    })?;
     say(&format!("wrote {}", path.display()));
     Ok(())
 }

@@ -20,7 +20,9 @@ pub struct Look {
 
 /// Open the player. This is what `stepdeck` alone does
 #[derive(Default, clap::Args)]
-#[command(after_help = "Examples:\n  stepdeck play warm-up --port 5001\n  stepdeck play --run from-ci.jsonl")]
+#[command(
+    after_help = "Examples:\n  stepdeck play warm-up --port 5001\n  stepdeck play --run from-ci.jsonl"
+)]
 pub struct Args {
     /// The scenario to open. Nothing runs until you ask
     id: Option<String>,
@@ -40,8 +42,15 @@ impl Args {
             (None, None) => Opening::Library,
         };
         // A theme that is asked for by a flag outranks NO_COLOR, and one from the settings does not.
-        let plain = std::env::var_os("NO_COLOR").filter(|value| !value.is_empty()).map(|_| "mono".to_owned());
-        let theme = self.look.theme.or(before_verb.theme).or(plain).or(settings.theme.clone());
+        let plain = std::env::var_os("NO_COLOR")
+            .filter(|value| !value.is_empty())
+            .map(|_| "mono".to_owned());
+        let theme = self
+            .look
+            .theme
+            .or(before_verb.theme)
+            .or(plain)
+            .or(settings.theme.clone());
         let launch = Launch {
             theme: Theme::load(theme.as_deref().unwrap_or("default")).map_err(usage)?,
             ascii: self.look.ascii || before_verb.ascii || settings.ascii == Some(true),
@@ -55,9 +64,13 @@ impl Args {
                 "the player needs a terminal. Without one, use `stepdeck run ID` or `stepdeck run --all`",
             ));
         }
-        let farewell =
-            tui::play(launch).map_err(|error| Exit::Unknown.because(format!("the terminal failed: {error}")))?;
+        let farewell = tui::play(launch)
+            .map_err(|error| Exit::Unknown.because(format!("the terminal failed: {error}")))?;
         farewell.words.iter().for_each(|words| say(words));
-        Ok(if farewell.interrupted { Exit::Interrupted } else { Exit::Passed })
+        Ok(if farewell.interrupted {
+            Exit::Interrupted
+        } else {
+            Exit::Passed
+        })
     }
 }

@@ -42,16 +42,32 @@ impl Args {
                 "here -o names a file. For JSON give --format json, and for a file of that name, -o ./json",
             ));
         }
-        let library = if self.all { Library::load(context.project()) } else { Library::default() };
+        let library = if self.all {
+            Library::load(context.project())
+        } else {
+            Library::default()
+        };
         let runs = self.runs(context, &library)?;
         if runs.is_empty() {
-            return Err(usage("there is no run to report on. Make one with `stepdeck run`"));
+            return Err(usage(
+                "there is no run to report on. Make one with `stepdeck run`",
+            ));
         }
         let book = context.workspace.book(runs, self.all.then_some(&library));
-        let extension = self.output.as_deref().and_then(Path::extension).unwrap_or_default();
-        let by_extension = Format::value_variants().iter().copied().find(|format| extension == format.extension());
+        let extension = self
+            .output
+            .as_deref()
+            .and_then(Path::extension)
+            .unwrap_or_default();
+        let by_extension = Format::value_variants()
+            .iter()
+            .copied()
+            .find(|format| extension == format.extension());
         let text = book.render(self.format.or(by_extension).unwrap_or(Format::Md));
-        deliver(self.output.as_deref(), text.map_err(|error| Exit::Unknown.because(error))?)?;
+        deliver(
+            self.output.as_deref(),
+            text.map_err(|error| Exit::Unknown.because(error))?,
+        )?;
         book.reports
             .iter()
             .flat_map(|report| &report.review.skipped)
@@ -59,9 +75,14 @@ impl Args {
         if !self.require_verdicts {
             return Ok(Exit::Passed);
         }
-        book.unrun.iter().for_each(|scenario| say(&format!("{}: it has no run", scenario.id)));
-        let earned =
-            book.reports.iter().map(|report| Exit::of(report, true)).chain(book.unrun.iter().map(|_| Exit::Unknown));
+        book.unrun
+            .iter()
+            .for_each(|scenario| say(&format!("{}: it has no run", scenario.id)));
+        let earned = book
+            .reports
+            .iter()
+            .map(|report| Exit::of(report, true))
+            .chain(book.unrun.iter().map(|_| Exit::Unknown));
         Ok(earned.fold(Exit::Passed, Exit::and))
     }
 
@@ -70,7 +91,10 @@ impl Args {
         if let Some(name) = &self.run {
             let run = workspace.find_run(name).map_err(usage)?;
             return match self.names.iter().find(|id| **id != run.scenario.id) {
-                Some(id) => Err(usage(format!("that run is of '{}', not of '{id}'", run.scenario.id))),
+                Some(id) => Err(usage(format!(
+                    "that run is of '{}', not of '{id}'",
+                    run.scenario.id
+                ))),
                 None => Ok(vec![run]),
             };
         }
@@ -83,25 +107,43 @@ impl Args {
         }
         if self.names.is_empty() {
             // The runs of a scenario that has been deleted are no part of the project.
-            let is_current = |id: &String| library.scenarios.is_empty() || library.scenario(id).is_some();
+            let is_current =
+                |id: &String| library.scenarios.is_empty() || library.scenario(id).is_some();
             files.extend(
-                store.scenarios().into_iter().filter(is_current).filter_map(|id| store.files(&id).into_iter().next()),
+                store
+                    .scenarios()
+                    .into_iter()
+                    .filter(is_current)
+                    .filter_map(|id| store.files(&id).into_iter().next()),
             );
             files.sort_by(|a, b| b.file_name().cmp(&a.file_name()));
             files.truncate(if self.all { usize::MAX } else { 1 });
         }
-        runs.extend(files.iter().map(|file| Run::open(file).map_err(usage)).collect::<Outcome<Vec<_>>>()?);
+        runs.extend(
+            files
+                .iter()
+                .map(|file| Run::open(file).map_err(usage))
+                .collect::<Outcome<Vec<_>>>()?,
+        );
         Ok(runs)
     }
 }
 
 fn gather(folder: &Path, files: &mut Vec<PathBuf>) {
-    let mut entries: Vec<_> = std::fs::read_dir(folder).into_iter().flatten().flatten().collect();
+    let mut entries: Vec<_> = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .collect();
     entries.sort_by_key(std::fs::DirEntry::path);
     for entry in entries {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             gather(&entry.path(), files);
-        } else if entry.path().extension().is_some_and(|extension| extension == "jsonl") {
+        } else if entry
+            .path()
+            .extension()
+            .is_some_and(|extension| extension == "jsonl")
+        {
             files.push(entry.path());
         }
     }

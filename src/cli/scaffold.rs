@@ -6,13 +6,21 @@ use crate::author::{check_namespace, class_stem, scaffold};
 
 /// Write an xUnit test that applies a scenario
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  stepdeck scaffold warm-up --namespace Plant.Tests -o tests/WarmUpTest.cs")]
+#[command(
+    after_help = "Example:\n  stepdeck scaffold warm-up --namespace Plant.Tests -o tests/WarmUpTest.cs"
+)]
 pub struct Args {
     id: String,
     #[arg(long, default_value = "ScenarioTests", value_parser = check_namespace)]
     namespace: String,
     /// The file to write, or - for standard output [default: <Id>ScenarioTest.cs]
-    #[arg(short, long, visible_alias = "out", visible_short_alias = 'O', value_name = "FILE")]
+    #[arg(
+        short,
+        long,
+        visible_alias = "out",
+        visible_short_alias = 'O',
+        value_name = "FILE"
+    )]
     output: Option<PathBuf>,
     /// Overwrite the file if it exists
     #[arg(long)]
@@ -23,12 +31,21 @@ impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         let scenario = context.project().load(&self.id).map_err(usage)?;
         if scenario.is_plc() {
-            return Err(usage(format!("'{}' is a PLC scenario, which a DevHost cannot apply", self.id)));
+            return Err(usage(format!(
+                "'{}' is a PLC scenario, which a DevHost cannot apply",
+                self.id
+            )));
         } else if scenario.is_broken() {
-            scenario.findings.errors().iter().for_each(|error| say(&error.render(&scenario.source, 100)));
+            scenario
+                .findings
+                .errors()
+                .iter()
+                .for_each(|error| say(&error.render(&scenario.source, 100)));
             return Err(Exit::Failed.because(format!("mend {} first", scenario.source.name)));
         }
-        let path = self.output.unwrap_or_else(|| format!("{}ScenarioTest.cs", class_stem(&scenario.id)).into());
+        let path = self
+            .output
+            .unwrap_or_else(|| format!("{}ScenarioTest.cs", class_stem(&scenario.id)).into());
         if path != Path::new("-") && path.exists() && !self.force {
             return Err(usage(format!(
                 "{} exists. Overwrite it with --force, or name another with -o",

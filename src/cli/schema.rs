@@ -6,10 +6,18 @@ use crate::author::schema;
 
 /// Print a JSON Schema, so that an editor completes and checks the files
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  stepdeck schema --config config.json -o scenarios/.dale/scenario.schema.json")]
+#[command(
+    after_help = "Example:\n  stepdeck schema --config config.json -o scenarios/.dale/scenario.schema.json"
+)]
 pub struct Args {
     /// The file to write [default: standard output]
-    #[arg(short, long, visible_alias = "out", visible_short_alias = 'O', value_name = "FILE")]
+    #[arg(
+        short,
+        long,
+        visible_alias = "out",
+        visible_short_alias = 'O',
+        value_name = "FILE"
+    )]
     output: Option<PathBuf>,
     /// A configuration whose name paths to list. Repeatable, or a folder [default: the running host's, if any]
     #[arg(long, value_name = "FILE")]
@@ -30,11 +38,19 @@ impl Args {
             _ => {
                 let mut configurations = read_configurations(&self.config)?;
                 if configurations.is_empty() {
-                    let general =
-                        |_: &_| say("no DevHost answered and no --config is given, so the schema lists no name paths");
+                    let general = |_: &_| {
+                        say(
+                            "no DevHost answered and no --config is given, so the schema lists no name paths",
+                        )
+                    };
                     configurations.extend(context.live_configuration().inspect_err(general).ok());
                 }
-                schema::scenario(&configurations.iter().map(|configuration| &*configuration.graph).collect::<Vec<_>>())
+                schema::scenario(
+                    &configurations
+                        .iter()
+                        .map(|configuration| &*configuration.graph)
+                        .collect::<Vec<_>>(),
+                )
             }
         };
         deliver(self.output.as_deref(), crate::text::json(&schema) + "\n").map(|()| Exit::Passed)

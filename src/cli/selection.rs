@@ -34,8 +34,12 @@ pub struct Selection {
 }
 
 fn shard(text: &str) -> Result<(u64, u64), &'static str> {
-    let parsed = text.split_once('/').and_then(|(part, of)| Some((part.parse().ok()?, of.parse().ok()?)));
-    parsed.filter(|(part, of)| (1..=*of).contains(part)).ok_or("write it like 1/4, counting from 1")
+    let parsed = text
+        .split_once('/')
+        .and_then(|(part, of)| Some((part.parse().ok()?, of.parse().ok()?)));
+    parsed
+        .filter(|(part, of)| (1..=*of).contains(part))
+        .ok_or("write it like 1/4, counting from 1")
 }
 
 impl Selection {
@@ -51,40 +55,73 @@ impl Selection {
     pub fn scenarios(&self, context: &Context, has_gateway: bool) -> Outcome<Vec<Arc<Scenario>>> {
         let project = context.project();
         let mut scenarios: Vec<Arc<Scenario>> = match &self.ids[..] {
-            [] if !self.all && !self.is_filtered() => return Err(usage("name the scenarios to run, or give --all")),
+            [] if !self.all && !self.is_filtered() => {
+                return Err(usage("name the scenarios to run, or give --all"));
+            }
             [] => {
                 let library = Library::load(project);
-                library.near_misses.iter().for_each(|miss| say(&format!("warning: {miss}")));
-                Some(library.scenarios).filter(|found| !found.is_empty()).ok_or_else(|| usage(project.emptiness()))?
+                library
+                    .near_misses
+                    .iter()
+                    .for_each(|miss| say(&format!("warning: {miss}")));
+                Some(library.scenarios)
+                    .filter(|found| !found.is_empty())
+                    .ok_or_else(|| usage(project.emptiness()))?
             }
-            ids => ids.iter().map(|id| project.load(id).map(Arc::new).map_err(usage)).collect::<Outcome<_>>()?,
+            ids => ids
+                .iter()
+                .map(|id| project.load(id).map(Arc::new).map_err(usage))
+                .collect::<Outcome<_>>()?,
         };
-        let specs: BTreeSet<&str> = scenarios.iter().flat_map(|scenario| scenario.all_specs()).collect();
-        let tags: BTreeSet<&str> = scenarios.iter().flat_map(|scenario| scenario.tags()).map(String::as_str).collect();
+        let specs: BTreeSet<&str> = scenarios
+            .iter()
+            .flat_map(|scenario| scenario.all_specs())
+            .collect();
+        let tags: BTreeSet<&str> = scenarios
+            .iter()
+            .flat_map(|scenario| scenario.tags())
+            .map(String::as_str)
+            .collect();
         for (kind, wanted, known) in [("spec", &self.spec, specs), ("tag", &self.tag, tags)] {
             for name in wanted.iter().filter(|name| !known.contains(name.as_str())) {
-                say(&format!("warning: no scenario has the {kind} '{name}'; {}", suggest(name, known.iter().copied())));
+                say(&format!(
+                    "warning: no scenario has the {kind} '{name}'; {}",
+                    suggest(name, known.iter().copied())
+                ));
             }
         }
-        let has_failed =
-            |scenario| context.workspace.standing(scenario).is_some_and(|s| s.summary.status != Status::Succeeded);
-        let any_of = |wanted: &[String], has: &dyn Fn(&String) -> bool| wanted.is_empty() || wanted.iter().any(has);
+        let has_failed = |scenario| {
+            context
+                .workspace
+                .standing(scenario)
+                .is_some_and(|s| s.summary.status != Status::Succeeded)
+        };
+        let any_of = |wanted: &[String], has: &dyn Fn(&String) -> bool| {
+            wanted.is_empty() || wanted.iter().any(has)
+        };
         let chosen = scenarios.iter().filter(|scenario| {
-            any_of(&self.spec, &|spec| scenario.all_specs().contains(&spec.as_str()))
-                && any_of(&self.tag, &|tag| scenario.tags().contains(tag))
+            any_of(&self.spec, &|spec| {
+                scenario.all_specs().contains(&spec.as_str())
+            }) && any_of(&self.tag, &|tag| scenario.tags().contains(tag))
                 && (!self.failed || has_failed(scenario))
         });
         scenarios = chosen.cloned().collect();
-        let is_barred = |scenario: &mut Arc<Scenario>| scenario.is_plc() && !has_gateway && self.ids.is_empty();
+        let is_barred =
+            |scenario: &mut Arc<Scenario>| scenario.is_plc() && !has_gateway && self.ids.is_empty();
         let left_out = scenarios.extract_if(.., is_barred).count();
         if left_out > 0 {
-            say(&format!("{} left out, since no gateway is set. Give --gateway URL", count(left_out, "PLC scenario")));
+            say(&format!(
+                "{} left out, since no gateway is set. Give --gateway URL",
+                count(left_out, "PLC scenario")
+            ));
         }
         if scenarios.is_empty() {
             return Err(usage("no scenario is selected, so there is nothing to run"));
         }
         if let Some((part, of)) = self.shard {
-            let hash = |scenario: &Scenario| u64::from_str_radix(&digest([&scenario.id])[..15], 16).unwrap_or_default();
+            let hash = |scenario: &Scenario| {
+                u64::from_str_radix(&digest([&scenario.id])[..15], 16).unwrap_or_default()
+            };
             scenarios.retain(|scenario| hash(scenario) % of + 1 == part);
         }
         Ok(scenarios)

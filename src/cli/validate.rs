@@ -44,26 +44,47 @@ impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         // Freeing thousands of files one by one, just before the exit, would take a tenth of the time.
         let library = std::mem::ManuallyDrop::new(Library::load(context.project()));
-        library.near_misses.iter().for_each(|miss| say(&format!("warning: {miss}")));
+        library
+            .near_misses
+            .iter()
+            .for_each(|miss| say(&format!("warning: {miss}")));
         if library.scenarios.is_empty() {
             return Err(usage(context.project().emptiness()));
         }
         let (configurations, mut obstacle) = self.configurations(context, &library)?;
-        let graphs: HashMap<_, _> = configurations.iter().map(|c| (c.graph.topology.as_deref(), &*c.graph)).collect();
+        let graphs: HashMap<_, _> = configurations
+            .iter()
+            .map(|c| (c.graph.topology.as_deref(), &*c.graph))
+            .collect();
         let workspace = &*context.workspace;
-        let checked = library.scenarios.par_iter().with_min_len(32).map(|scenario| {
-            let graph = scenario.topology().and_then(|topology| graphs.get(&Some(topology)).copied());
-            let findings = workspace.findings(scenario, graph, &library);
-            Checked {
-                source: &scenario.source,
-                skipped: scenario.topology().filter(|topology| graph.is_none() && !library.lacks_topology(topology)),
-                findings,
-            }
-        });
+        let checked = library
+            .scenarios
+            .par_iter()
+            .with_min_len(32)
+            .map(|scenario| {
+                let graph = scenario
+                    .topology()
+                    .and_then(|topology| graphs.get(&Some(topology)).copied());
+                let findings = workspace.findings(scenario, graph, &library);
+                Checked {
+                    source: &scenario.source,
+                    skipped: scenario
+                        .topology()
+                        .filter(|topology| graph.is_none() && !library.lacks_topology(topology)),
+                    findings,
+                }
+            });
         let mut files: Vec<Checked> = checked.collect();
         if (context.flags.gateway.is_some() || context.flags.demo) && !self.structure_only {
             let gateway = context.hosts()?.gateway;
-            let checking = check_tags(&gateway, library.scenarios.iter().map(|scenario| &**scenario).zip(&mut files));
+            let checking = check_tags(
+                &gateway,
+                library
+                    .scenarios
+                    .iter()
+                    .map(|scenario| &**scenario)
+                    .zip(&mut files),
+            );
             obstacle = obstacle.or(block_on(checking)?.err().map(|fault| fault.to_string()));
         }
         let topologies = library.topology_files().iter();
@@ -73,8 +94,11 @@ impl Args {
             findings: file.findings.clone(),
         }));
         let errors: usize = files.iter().map(|file| file.findings.errors().len()).sum();
-        let warnings =
-            library.near_misses.len() + files.iter().map(|file| file.findings.warnings().len()).sum::<usize>();
+        let warnings = library.near_misses.len()
+            + files
+                .iter()
+                .map(|file| file.findings.warnings().len())
+                .sum::<usize>();
         let exit = match errors > 0 || (self.strict && warnings > 0) {
             true => Exit::Failed,
             false => obstacle.as_ref().map_or(Exit::Passed, |_| Exit::Unknown),
@@ -83,14 +107,24 @@ impl Args {
             let files: Value = files.iter().map(Checked::json).collect();
             json!({"valid": exit == Exit::Passed, "files": files, "nearMisses": library.near_misses, "error": obstacle})
         };
-        context.output.either(json, || text(&files, errors, warnings))?;
-        obstacle.iter().for_each(|obstacle| say(&format!("error: {obstacle}")));
+        context
+            .output
+            .either(json, || text(&files, errors, warnings))?;
+        obstacle
+            .iter()
+            .for_each(|obstacle| say(&format!("error: {obstacle}")));
         Ok(exit)
     }
 
     /// The configurations to check against, and why there are none if there should be.
-    fn configurations(&self, context: &Context, library: &Library) -> Outcome<(Vec<Configuration>, Option<String>)> {
-        if !self.config.is_empty() || self.structure_only || library.scenarios.iter().all(|scenario| scenario.is_plc())
+    fn configurations(
+        &self,
+        context: &Context,
+        library: &Library,
+    ) -> Outcome<(Vec<Configuration>, Option<String>)> {
+        if !self.config.is_empty()
+            || self.structure_only
+            || library.scenarios.iter().all(|scenario| scenario.is_plc())
         {
             return Ok((read_configurations(&self.config)?, None));
         }
@@ -110,23 +144,46 @@ impl Args {
 
 impl Checked<'_> {
     fn json(&self) -> Value {
-        let lines = |found: &[Diagnostic]| found.iter().map(|found| found.line(self.source)).collect::<Value>();
-        let (errors, warnings) = (lines(self.findings.errors()), lines(self.findings.warnings()));
+        let lines = |found: &[Diagnostic]| {
+            found
+                .iter()
+                .map(|found| found.line(self.source))
+                .collect::<Value>()
+        };
+        let (errors, warnings) = (
+            lines(self.findings.errors()),
+            lines(self.findings.warnings()),
+        );
         json!({"file": self.source.name, "skipped": self.skipped, "errors": errors, "warnings": warnings})
     }
 }
 
 fn text(files: &[Checked], errors: usize, warnings: usize) -> Vec<String> {
-    let rendered =
-        |file: &Checked| file.findings.iter().map(|found| found.render(file.source, 100) + "\n ").collect::<Vec<_>>();
+    let rendered = |file: &Checked| {
+        file.findings
+            .iter()
+            .map(|found| found.render(file.source, 100) + "\n ")
+            .collect::<Vec<_>>()
+    };
     let mut lines: Vec<String> = files.iter().flat_map(rendered).collect();
     let mut topologies: Vec<&str> = files.iter().filter_map(|file| file.skipped).collect();
     let skipped = topologies.len();
     topologies.sort_unstable();
     topologies.dedup();
-    let reason = format!(" (name paths unchecked: no configuration for {})", crate::text::list(&topologies, 5));
-    let counts = [count(files.len(), "file"), count(errors, "error"), count(warnings, "warning")];
-    lines.push(format!("{}, {skipped} skipped{}", counts.join(", "), if skipped > 0 { &reason } else { "" }));
+    let reason = format!(
+        " (name paths unchecked: no configuration for {})",
+        crate::text::list(&topologies, 5)
+    );
+    let counts = [
+        count(files.len(), "file"),
+        count(errors, "error"),
+        count(warnings, "warning"),
+    ];
+    lines.push(format!(
+        "{}, {skipped} skipped{}",
+        counts.join(", "),
+        if skipped > 0 { &reason } else { "" }
+    ));
     lines
 }
 

@@ -14,7 +14,8 @@ pub struct Stop(watch::Sender<Option<String>>);
 
 impl Stop {
     pub fn stop(&self, why: &str) {
-        self.0.send_modify(|reason| _ = reason.get_or_insert_with(|| why.to_owned()));
+        self.0
+            .send_modify(|reason| _ = reason.get_or_insert_with(|| why.to_owned()));
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -22,7 +23,12 @@ impl Stop {
     }
 
     async fn stopped(&self) -> String {
-        let reason = self.0.subscribe().wait_for(Option::is_some).await.map(|reason| reason.clone());
+        let reason = self
+            .0
+            .subscribe()
+            .wait_for(Option::is_some)
+            .await
+            .map(|reason| reason.clone());
         reason.ok().flatten().unwrap_or_default()
     }
 }
@@ -44,11 +50,17 @@ impl Guard<'_> {
     /// Does the work, or says why it was dropped.
     pub async fn during<T>(&mut self, work: impl Future<Output = T>) -> Result<T, String> {
         let timed_out = async {
-            let Some((timeout, deadline)) = self.timeout.and_then(|t| Some((t, self.began.checked_add(t)?))) else {
+            let Some((timeout, deadline)) = self
+                .timeout
+                .and_then(|t| Some((t, self.began.checked_add(t)?)))
+            else {
                 return pending().await;
             };
             sleep_until(deadline).await;
-            format!("the run timed out after {} s. Allow more with --timeout", timeout.as_secs_f64())
+            format!(
+                "the run timed out after {} s. Allow more with --timeout",
+                timeout.as_secs_f64()
+            )
         };
         tokio::select! {
             biased;

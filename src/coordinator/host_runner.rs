@@ -24,9 +24,10 @@ pub async fn run(
     let id = recorder.run.scenario.id.clone();
     match await_report(host, &id, status, configuration).await {
         Ok(report) => record(report, recorder),
-        Err(Fault::Refused(why)) => {
-            Ending::refused(Status::Failed, vec![format!("the host rejects its copy of the file: {why}")])
-        }
+        Err(Fault::Refused(why)) => Ending::refused(
+            Status::Failed,
+            vec![format!("the host rejects its copy of the file: {why}")],
+        ),
         Err(fault) => fault.into(),
     }
 }
@@ -41,7 +42,12 @@ async fn await_report(
     for _ in 0..APPLIES {
         Link::await_start(host, &configuration.graph, &status, &mut Vec::new()).await?;
         let Some(run) = host.apply(id).await? else {
-            host.await_generation(&status, &configuration.graph, configuration.graph.blocks.len() as u32).await?;
+            host.await_generation(
+                &status,
+                &configuration.graph,
+                configuration.graph.blocks.len() as u32,
+            )
+            .await?;
             (status, configuration) = (host.status().await?, host.configuration().await?);
             continue;
         };
@@ -56,7 +62,9 @@ async fn await_report(
             }
         }
     }
-    Err(Fault::Lost(format!("the host recycled {APPLIES} times and did not start the run. See its console")))
+    Err(Fault::Lost(format!(
+        "the host recycled {APPLIES} times and did not start the run. See its console"
+    )))
 }
 
 fn record(mut report: Value, recorder: &mut Recorder) -> Ending {
@@ -83,11 +91,15 @@ fn record(mut report: Value, recorder: &mut Recorder) -> Ending {
         };
         recorder.event(Event::Started { step, at });
         let elapsed_ms = row["elapsedMs"].as_f64().unwrap_or_default();
-        at = at + Ticks((row["virtualElapsedMs"].as_f64().unwrap_or(elapsed_ms) * 1e4).round() as i64);
+        at = at
+            + Ticks((row["virtualElapsedMs"].as_f64().unwrap_or(elapsed_ms) * 1e4).round() as i64);
         if entry.section == Section::Steps {
             sample(&report, Some(step), at, recorder);
         }
-        let outcome = Outcome { elapsed_ms, ..Outcome::new(result, row["detail"].as_str().unwrap_or_default()) };
+        let outcome = Outcome {
+            elapsed_ms,
+            ..Outcome::new(result, row["detail"].as_str().unwrap_or_default())
+        };
         recorder.event(Event::Ended { step, at, outcome });
     }
     let errors = serde_json::from_value(report["validationErrors"].clone()).unwrap_or_default();
@@ -95,29 +107,53 @@ fn record(mut report: Value, recorder: &mut Recorder) -> Ending {
     let ending = match serde_json::from_value(report["status"].clone()) {
         Ok(Status::Succeeded) if is_whole => Ending::new(Status::Succeeded),
         Ok(status @ (Status::Failed | Status::TopologyMismatch)) => Ending::refused(status, errors),
-        _ => Ending::canceled(format!("the host's runner did not finish: its status is {}", report["status"])),
+        _ => Ending::canceled(format!(
+            "the host's runner did not finish: its status is {}",
+            report["status"]
+        )),
     };
     recorder.event(Event::HostReport(report));
     ending
 }
 
 fn key_of(section: Section) -> &'static str {
-    if section == Section::Setup { "setup" } else { "steps" }
+    if section == Section::Setup {
+        "setup"
+    } else {
+        "steps"
+    }
 }
 
 fn sample(report: &Value, step: Option<usize>, at: Ticks, recorder: &mut Recorder) {
     let run = &recorder.run;
     let index = step.map_or(-1, |step| run.scenario.steps[step].index as i64);
-    let Some(trace) = report["watchTrace"].as_array().into_iter().flatten().find(|trace| trace["stepIndex"] == index)
+    let Some(trace) = report["watchTrace"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .find(|trace| trace["stepIndex"] == index)
     else {
         return;
     };
-    let read =
-        |name: &crate::scenario::Name| crate::graph::field(&trace["values"], &name.text).cloned().unwrap_or_default();
+    let read = |name: &crate::scenario::Name| {
+        crate::graph::field(&trace["values"], &name.text)
+            .cloned()
+            .unwrap_or_default()
+    };
     let values: Vec<Value> = run.scenario.watch.iter().map(read).collect();
-    let wholes = run.watched().iter().zip(&values).filter(|(address, _)| address.fields.is_empty());
-    let changes = wholes.map(|(address, value)| (address.member, value.clone())).collect();
-    recorder.event(Event::Changes { at, values: changes, qualities: Vec::new() });
+    let wholes = run
+        .watched()
+        .iter()
+        .zip(&values)
+        .filter(|(address, _)| address.fields.is_empty());
+    let changes = wholes
+        .map(|(address, value)| (address.member, value.clone()))
+        .collect();
+    recorder.event(Event::Changes {
+        at,
+        values: changes,
+        qualities: Vec::new(),
+    });
     recorder.event(Event::Sample { step, at, values });
 }
 
@@ -125,20 +161,44 @@ fn sample(report: &Value, step: Option<usize>, at: Ticks, recorder: &mut Recorde
 fn conceal(report: &mut Value, run: &Run) {
     let (graph, scenario) = (&run.graph, &run.scenario);
     for step in &scenario.steps {
-        let mut names = step.action.reads().into_iter().chain(step.action.write().map(|(name, _)| name));
-        let is_secret =
-            names.any(|name| graph.resolve(&name.text).is_ok_and(|found| graph[found.member].schema.has_secret()));
-        if let Some(row) = report[key_of(step.section)][step.index].as_object_mut().filter(|_| is_secret) {
+        let mut names = step
+            .action
+            .reads()
+            .into_iter()
+            .chain(step.action.write().map(|(name, _)| name));
+        let is_secret = names.any(|name| {
+            graph
+                .resolve(&name.text)
+                .is_ok_and(|found| graph[found.member].schema.has_secret())
+        });
+        if let Some(row) = report[key_of(step.section)][step.index]
+            .as_object_mut()
+            .filter(|_| is_secret)
+        {
             row.insert("argument".to_owned(), step.argument().into());
-            row.entry("detail").and_modify(|detail| *detail = detail.as_str().map(|_| mask::HIDDEN).into());
+            row.entry("detail")
+                .and_modify(|detail| *detail = detail.as_str().map(|_| mask::HIDDEN).into());
         }
     }
     let traces = report["watchTrace"].as_array_mut().into_iter().flatten();
-    for (key, value) in traces.filter_map(|trace| trace.get_mut("values")?.as_object_mut()).flatten() {
-        let name = scenario.watch.iter().find(|name| name.text.eq_ignore_ascii_case(key));
+    for (key, value) in traces
+        .filter_map(|trace| trace.get_mut("values")?.as_object_mut())
+        .flatten()
+    {
+        let name = scenario
+            .watch
+            .iter()
+            .find(|name| name.text.eq_ignore_ascii_case(key));
         if let Some(address) = name.and_then(|name| graph.resolve(&name.text).ok()) {
             let whole = &graph[address.member].schema;
-            *value = mask::secrets(if whole.write_only { whole } else { graph.schema(&address) }, value.take());
+            *value = mask::secrets(
+                if whole.write_only {
+                    whole
+                } else {
+                    graph.schema(&address)
+                },
+                value.take(),
+            );
         }
     }
 }

@@ -27,12 +27,28 @@ pub struct Lease {
 impl Lease {
     /// `kind` keeps a DevHost and a gateway apart where one port serves both, as the demo's does.
     pub fn new(kind: &str, url: &Url, private: bool) -> Self {
-        let (host, port) = (url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default());
-        let key = if is_loopback(url) { port.to_string() } else { format!("{}-{port}", &digest([host])[..12]) };
+        let (host, port) = (
+            url.host_str().unwrap_or_default(),
+            url.port_or_known_default().unwrap_or_default(),
+        );
+        let key = if is_loopback(url) {
+            port.to_string()
+        } else {
+            format!("{}-{port}", &digest([host])[..12])
+        };
         // The temporary folder that the environment names is often the user's own.
-        let folder = if cfg!(unix) { PathBuf::from("/tmp") } else { std::env::temp_dir() };
+        let folder = if cfg!(unix) {
+            PathBuf::from("/tmp")
+        } else {
+            std::env::temp_dir()
+        };
         let path = (!private).then(|| folder.join(format!("stepdeck-{kind}-{key}.lock")));
-        Self { path, name: format!("{host}:{port}"), held: None, displaced: None }
+        Self {
+            path,
+            name: format!("{host}:{port}"),
+            held: None,
+            displaced: None,
+        }
     }
 
     /// Takes the lock for `what`, or says who has it. True if that meant taking it from someone.
@@ -41,11 +57,21 @@ impl Lease {
             return Err(why.clone());
         }
         // Where no lock can be had, the clock check is the only guard, as it is across machines.
-        let Some(mut file) = self.held.take().or_else(|| open(self.path.as_ref()?).ok()) else { return Ok(false) };
-        let me = format!("{} (pid {})", whoami::username().unwrap_or_default(), std::process::id());
+        let Some(mut file) = self.held.take().or_else(|| open(self.path.as_ref()?).ok()) else {
+            return Ok(false);
+        };
+        let me = format!(
+            "{} (pid {})",
+            whoami::username().unwrap_or_default(),
+            std::process::id()
+        );
         let is_taken = !lock_within(&file, COURTESY).await;
         if is_taken && !take_over {
-            return Err(format!("{} is busy: {}. Wait, or take it over with --restart", self.name, self.line(0)));
+            return Err(format!(
+                "{} is busy: {}. Wait, or take it over with --restart",
+                self.name,
+                self.line(0)
+            ));
         } else if is_taken {
             let _ = writeln!(file, "{me}");
             if !lock_within(&file, HANDOVER).await {
@@ -53,7 +79,9 @@ impl Lease {
             }
         }
         let since = jiff::Timestamp::now().strftime("%H:%M:%S UTC");
-        let _ = file.set_len(0).and_then(|()| writeln!(file, "{me} is running {} since {since}", fit(what, 100)));
+        let _ = file
+            .set_len(0)
+            .and_then(|()| writeln!(file, "{me} is running {} since {since}", fit(what, 100)));
         self.held = Some(file);
         Ok(is_taken)
     }
@@ -73,7 +101,8 @@ impl Lease {
     /// Who is running what, if someone else holds the lock.
     pub fn holder(&self) -> Option<String> {
         let file = File::open(self.path.as_ref().filter(|path| path.is_file())?).ok()?;
-        let holder = matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)).then(|| self.line(0));
+        let holder =
+            matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)).then(|| self.line(0));
         holder.filter(|holder| !holder.contains(&format!("(pid {})", std::process::id())))
     }
 
@@ -84,17 +113,32 @@ impl Lease {
             let taker = self.line(1);
             if !taker.is_empty() {
                 self.release();
-                return self.displaced.insert(format!("{taker} took {} over with --restart", self.name)).clone();
+                return self
+                    .displaced
+                    .insert(format!("{taker} took {} over with --restart", self.name))
+                    .clone();
             }
         }
         std::future::pending().await
     }
 
     fn line(&self, number: usize) -> String {
-        let text = self.path.as_ref().and_then(|path| fs::read_to_string(path).ok());
+        let text = self
+            .path
+            .as_ref()
+            .and_then(|path| fs::read_to_string(path).ok());
         // A Windows lock keeps readers out.
-        let unknown = if number == 0 { "another stepdeck is running a scenario" } else { "" };
-        fit(text.as_deref().and_then(|text| text.lines().nth(number)).unwrap_or(unknown), 200)
+        let unknown = if number == 0 {
+            "another stepdeck is running a scenario"
+        } else {
+            ""
+        };
+        fit(
+            text.as_deref()
+                .and_then(|text| text.lines().nth(number))
+                .unwrap_or(unknown),
+            200,
+        )
     }
 }
 

@@ -41,17 +41,28 @@ impl Marks {
         let mut steps = BTreeSet::new();
         if !self.breakpoints.is_empty() {
             let now: Vec<String> = scenario.steps.iter().map(Step::essence).collect();
-            let deadline = std::time::Instant::now().checked_add(std::time::Duration::from_millis(100));
-            for edit in similar::capture_diff_slices_deadline(Algorithm::Myers, &self.steps, &now, deadline) {
+            let deadline =
+                std::time::Instant::now().checked_add(std::time::Duration::from_millis(100));
+            for edit in
+                similar::capture_diff_slices_deadline(Algorithm::Myers, &self.steps, &now, deadline)
+            {
                 // A step that was edited in place keeps its breakpoint. One that was moved is found by what it does.
                 for old in self.breakpoints.range(edit.old_range()) {
                     let in_place = edit.new_range().nth(old - edit.old_range().start);
                     let moved = || now.iter().position(|essence| *essence == self.steps[*old]);
-                    steps.extend(in_place.filter(|new| now[*new] == self.steps[*old]).or_else(moved).or(in_place));
+                    steps.extend(
+                        in_place
+                            .filter(|new| now[*new] == self.steps[*old])
+                            .or_else(moved)
+                            .or(in_place),
+                    );
                 }
             }
         }
-        Breaks { steps, conditions: self.conditions.clone() }
+        Breaks {
+            steps,
+            conditions: self.conditions.clone(),
+        }
     }
 
     pub fn toggle_breakpoint(&mut self, scenario: &Scenario, step: usize) {
@@ -78,16 +89,23 @@ impl Workspace {
     }
 
     pub fn remember_configuration(&self, configuration: &Configuration, demo: bool) {
-        if let (Some(topology), Ok(json)) =
-            (&configuration.graph.topology, serde_json::from_str::<&RawValue>(&configuration.json))
-        {
+        if let (Some(topology), Ok(json)) = (
+            &configuration.graph.topology,
+            serde_json::from_str::<&RawValue>(&configuration.json),
+        ) {
             self.remember(&configuration_place(topology, demo), &json);
         }
     }
 
     fn recall<T: DeserializeOwned>(&self, place: &Path) -> Option<T> {
-        let read = |root: &PathBuf| serde_json::from_slice::<Stored<T>>(&std::fs::read(root.join(place)).ok()?).ok();
-        self.store.roots().filter_map(read).find(|stored| stored.format == FORMAT).map(|stored| stored.content)
+        let read = |root: &PathBuf| {
+            serde_json::from_slice::<Stored<T>>(&std::fs::read(root.join(place)).ok()?).ok()
+        };
+        self.store
+            .roots()
+            .filter_map(read)
+            .find(|stored| stored.format == FORMAT)
+            .map(|stored| stored.content)
     }
 
     fn remember(&self, place: &Path, content: &impl Serialize) {
@@ -95,7 +113,10 @@ impl Workspace {
             let path = root.join(place);
             Store::make_folder(root, path.parent().unwrap_or(root))?;
             let mut file = AtomicWriteFile::open(path)?;
-            file.write_all(&serde_json::to_vec(&Stored { format: FORMAT, content })?)?;
+            file.write_all(&serde_json::to_vec(&Stored {
+                format: FORMAT,
+                content,
+            })?)?;
             file.commit()
         };
         // A folder with no scenarios is not a project, and gets no files.
@@ -110,5 +131,12 @@ fn place(kind: &str, name: &str) -> PathBuf {
 }
 
 fn configuration_place(topology: &str, demo: bool) -> PathBuf {
-    place(if demo { "demo-configurations" } else { "configurations" }, topology)
+    place(
+        if demo {
+            "demo-configurations"
+        } else {
+            "configurations"
+        },
+        topology,
+    )
 }

@@ -45,11 +45,23 @@ pub enum Host {
 
 impl Hosts {
     pub fn of(&self, scenario: &Scenario) -> Host {
-        if scenario.is_plc() { Host::Gateway(self.gateway.clone()) } else { Host::Dev(self.dev[0].clone()) }
+        if scenario.is_plc() {
+            Host::Gateway(self.gateway.clone())
+        } else {
+            Host::Dev(self.dev[0].clone())
+        }
     }
 
     pub fn lease(&self, host: &Host) -> Lease {
-        Lease::new(if matches!(host, Host::Dev(_)) { "devhost" } else { "gateway" }, host.url(), self.private)
+        Lease::new(
+            if matches!(host, Host::Dev(_)) {
+                "devhost"
+            } else {
+                "gateway"
+            },
+            host.url(),
+            self.private,
+        )
     }
 }
 

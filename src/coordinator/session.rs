@@ -64,24 +64,49 @@ struct Rewind {
 /// Why a run cannot be stepped back, if it cannot.
 pub fn why_no_rewind(run: &Run) -> Option<&'static str> {
     let reasons = [
-        (run.scenario.is_plc(), "a PLC cannot be rewound: its writes have moved real equipment"),
-        (!run.header.host.stepped, "a real clock cannot be rewound. Start the host with --stepped"),
-        (!run.header.host.clean, "this run did not start from a recycled host, so it cannot be replayed"),
-        (run.last_begun().is_none(), "nothing has run yet, so there is nothing to step back over"),
+        (
+            run.scenario.is_plc(),
+            "a PLC cannot be rewound: its writes have moved real equipment",
+        ),
+        (
+            !run.header.host.stepped,
+            "a real clock cannot be rewound. Start the host with --stepped",
+        ),
+        (
+            !run.header.host.clean,
+            "this run did not start from a recycled host, so it cannot be replayed",
+        ),
+        (
+            run.last_begun().is_none(),
+            "nothing has run yet, so there is nothing to step back over",
+        ),
     ];
-    reasons.into_iter().find(|(applies, _)| *applies).map(|(_, reason)| reason)
+    reasons
+        .into_iter()
+        .find(|(applies, _)| *applies)
+        .map(|(_, reason)| reason)
 }
 
 impl Session {
     /// Runs straight through, and ends with the run.
     pub fn straight(job: Job, stop: Stop) -> Self {
-        Self { job, controls: Controls::new(None, Pace::Free), stop, rewinds: None }
+        Self {
+            job,
+            controls: Controls::new(None, Pace::Free),
+            stop,
+            rewinds: None,
+        }
     }
 
     /// Takes commands, and stays with the host after the run until it is stopped.
     pub fn steered(job: Job, pace: Pace) -> (Self, Remote) {
-        let ((commands, inbox), (rewinds, requests)) = (mpsc::unbounded_channel(), mpsc::unbounded_channel());
-        let remote = Remote { commands, rewinds, stop: Stop::default() };
+        let ((commands, inbox), (rewinds, requests)) =
+            (mpsc::unbounded_channel(), mpsc::unbounded_channel());
+        let remote = Remote {
+            commands,
+            rewinds,
+            stop: Stop::default(),
+        };
         (
             Self {
                 job,
@@ -94,9 +119,25 @@ impl Session {
     }
 
     /// Gives the last run.
-    pub async fn play(self, workspace: &Arc<Workspace>, lease: &mut Lease, observer: &mut dyn FnMut(Update)) -> Run {
-        let Self { job, mut controls, stop, rewinds } = self;
-        let mut guard = Guard { stop, lease, timeout: job.timeout, began: Instant::now(), rewinds };
+    pub async fn play(
+        self,
+        workspace: &Arc<Workspace>,
+        lease: &mut Lease,
+        observer: &mut dyn FnMut(Update),
+    ) -> Run {
+        let Self {
+            job,
+            mut controls,
+            stop,
+            rewinds,
+        } = self;
+        let mut guard = Guard {
+            stop,
+            lease,
+            timeout: job.timeout,
+            began: Instant::now(),
+            rewinds,
+        };
         let mut past: Option<(Run, Rewind)> = None;
         loop {
             let (started, home) = (Timestamp::now(), workspace.project.home());
@@ -113,7 +154,10 @@ impl Session {
             let ready = match &leased {
                 Err(busy) => Err(Ending::canceled(busy)),
                 Ok(taken) => {
-                    let wish = Wish { fresh: job.wish.fresh || *taken, ..job.wish };
+                    let wish = Wish {
+                        fresh: job.wish.fresh || *taken,
+                        ..job.wish
+                    };
                     guard
                         .during(preparation.get_ready(workspace, &job, wish))
                         .await
@@ -129,13 +173,32 @@ impl Session {
             });
             // A run that was turned away must not hide the one that has the host.
             let mut recorder = Recorder::open(workspace, run, leased.is_ok(), observer);
-            preparation.facts.notes.into_iter().for_each(|note| recorder.event(Event::Note(note)));
-            let mut stage = Stage { workspace, guard: &mut guard, past: past.take() };
+            preparation
+                .facts
+                .notes
+                .into_iter()
+                .for_each(|note| recorder.event(Event::Note(note)));
+            let mut stage = Stage {
+                workspace,
+                guard: &mut guard,
+                past: past.take(),
+            };
             let (run, rewind) = match ready {
-                Ok(Ready::Link(link, script)) => stage.perform(*link, script, recorder, &mut controls).await,
-                Ok(Ready::Tags(tags, script)) => stage.perform(*tags, script, recorder, &mut controls).await,
+                Ok(Ready::Link(link, script)) => {
+                    stage.perform(*link, script, recorder, &mut controls).await
+                }
+                Ok(Ready::Tags(tags, script)) => {
+                    stage.perform(*tags, script, recorder, &mut controls).await
+                }
                 Ok(Ready::Host(host, status, configuration)) => {
-                    let ending = guard.during(host_runner::run(&host, &status, &configuration, &mut recorder)).await;
+                    let ending = guard
+                        .during(host_runner::run(
+                            &host,
+                            &status,
+                            &configuration,
+                            &mut recorder,
+                        ))
+                        .await;
                     recorder.finish(ending.unwrap_or_else(Ending::canceled), guard.began);
                     (recorder.run, None)
                 }
@@ -181,28 +244,49 @@ impl Stage<'_, '_> {
             }
             Err(Cut::Rewind) => {
                 let step = engine.sink.run.last_begun().unwrap_or_default();
-                engine.sink.finish(Ending::canceled("it was stepped back"), self.guard.began);
-                let earlier = engine.hand_writes().iter().filter(|write| (write.step, write.beat) <= (step, None));
-                Some(Rewind { step, writes: earlier.cloned().collect() })
+                engine
+                    .sink
+                    .finish(Ending::canceled("it was stepped back"), self.guard.began);
+                let earlier = engine
+                    .hand_writes()
+                    .iter()
+                    .filter(|write| (write.step, write.beat) <= (step, None));
+                Some(Rewind {
+                    step,
+                    writes: earlier.cloned().collect(),
+                })
             }
         };
         (engine.sink.run, rewind)
     }
 
     async fn drive<T: Target>(&mut self, engine: &mut Playing<'_, '_, T>) -> Result<(), Cut> {
-        let ending = match self.guard.during(begin(engine, self.past.take())).await.map_err(Cut::Stopped)? {
+        let ending = match self
+            .guard
+            .during(begin(engine, self.past.take()))
+            .await
+            .map_err(Cut::Stopped)?
+        {
             Some(ending) => ending,
             None => self.guard.during_play(engine.play()).await?,
         };
         engine.sink.finish(ending, self.guard.began);
         let (run, id) = (&engine.sink.run, engine.sink.run.scenario.id.clone());
-        let is_comparable = run.is_green() && run.header.host.stepped && !run.scenario.judge.is_empty();
-        let horizon =
-            if is_comparable { self.workspace.reviews.horizon(&id, run.header.host.demo) } else { Ticks::ZERO };
+        let is_comparable =
+            run.is_green() && run.header.host.stepped && !run.scenario.judge.is_empty();
+        let horizon = if is_comparable {
+            self.workspace.reviews.horizon(&id, run.header.host.demo)
+        } else {
+            Ticks::ZERO
+        };
         if horizon > Ticks::ZERO {
-            self.guard.during_play(engine.afterwards(Afterwards::PlayOn(horizon))).await?;
+            self.guard
+                .during_play(engine.afterwards(Afterwards::PlayOn(horizon)))
+                .await?;
             if let Some(lost) = engine.lost().map(ToString::to_string) {
-                engine.sink.event(Event::Note(format!("it could not play on as far as a verdict asks: {lost}")));
+                engine.sink.event(Event::Note(format!(
+                    "it could not play on as far as a verdict asks: {lost}"
+                )));
             }
         }
         while self.guard.rewinds.is_some() && engine.lost().is_none() {
@@ -220,17 +304,28 @@ impl Stage<'_, '_> {
 }
 
 /// Starts a run, and replays it up to the step that was stepped back over. Gives its ending if it got no further.
-async fn begin<T: Target>(engine: &mut Playing<'_, '_, T>, past: Option<(Run, Rewind)>) -> Option<Ending> {
+async fn begin<T: Target>(
+    engine: &mut Playing<'_, '_, T>,
+    past: Option<(Run, Rewind)>,
+) -> Option<Ending> {
     engine.begin().await;
     let (parent, Rewind { step, writes }) = past?;
     let ending = engine.replay(step, writes).await;
     let replayed = &engine.sink.run;
-    let reach = [parent.attempt(step).map_or(0, |attempt| attempt.first_frame), replayed.timeline.last()];
+    let reach = [
+        parent
+            .attempt(step)
+            .map_or(0, |attempt| attempt.first_frame),
+        replayed.timeline.last(),
+    ];
     match divergences([&parent, replayed], reach).first() {
-        Some(first) => {
-            engine.sink.event(Event::Note(format!("the replay differs from the record: {}", first.sentence())))
-        }
-        None if ending.is_none() => engine.sink.notice("stepped back; the replay matches the record".to_owned()),
+        Some(first) => engine.sink.event(Event::Note(format!(
+            "the replay differs from the record: {}",
+            first.sentence()
+        ))),
+        None if ending.is_none() => engine
+            .sink
+            .notice("stepped back; the replay matches the record".to_owned()),
         None => {}
     }
     ending

@@ -21,11 +21,14 @@ pub fn interruption() -> impl Future<Output = Signal> {
         (SignalKind::hangup(), Signal::Terminate),
         (SignalKind::interrupt(), Signal::Interrupt),
     ];
-    let mut streams: Vec<_> =
-        kinds.into_iter().filter_map(|(kind, meaning)| Some((signal(kind).ok()?, meaning))).collect();
+    let mut streams: Vec<_> = kinds
+        .into_iter()
+        .filter_map(|(kind, meaning)| Some((signal(kind).ok()?, meaning)))
+        .collect();
     std::future::poll_fn(move |context| {
-        let arrived =
-            streams.iter_mut().find_map(|(stream, meaning)| stream.poll_recv(context).is_ready().then_some(*meaning));
+        let arrived = streams
+            .iter_mut()
+            .find_map(|(stream, meaning)| stream.poll_recv(context).is_ready().then_some(*meaning));
         arrived.map_or(Poll::Pending, Poll::Ready)
     })
 }

@@ -33,13 +33,33 @@ type Queue = RefCell<VecDeque<usize>>;
 
 impl Suite {
     /// A scenario that is never reached gets no progress.
-    pub async fn run(&self, workspace: &Arc<Workspace>, hosts: &Hosts, progress: &dyn Fn(Progress)) {
+    pub async fn run(
+        &self,
+        workspace: &Arc<Workspace>,
+        hosts: &Hosts,
+        progress: &dyn Fn(Progress),
+    ) {
         let (plc, dale): (VecDeque<_>, VecDeque<_>) =
             (0..self.scenarios.len()).partition(|&n| self.scenarios[n].is_plc());
-        let crew = Crew { suite: self, workspace, hosts, progress, failed: Cell::new(false) };
-        let (plc, dale, dev_hosts, gateways) = (plc.into(), dale.into(), Cell::new(hosts.dev.len()), Cell::new(1));
-        let workers = hosts.dev.iter().map(|host| crew.work(Host::Dev(host.clone()), &dale, &dev_hosts));
-        join_all(workers.chain([crew.work(Host::Gateway(hosts.gateway.clone()), &plc, &gateways)])).await;
+        let crew = Crew {
+            suite: self,
+            workspace,
+            hosts,
+            progress,
+            failed: Cell::new(false),
+        };
+        let (plc, dale, dev_hosts, gateways) = (
+            plc.into(),
+            dale.into(),
+            Cell::new(hosts.dev.len()),
+            Cell::new(1),
+        );
+        let workers = hosts
+            .dev
+            .iter()
+            .map(|host| crew.work(Host::Dev(host.clone()), &dale, &dev_hosts));
+        join_all(workers.chain([crew.work(Host::Gateway(hosts.gateway.clone()), &plc, &gateways)]))
+            .await;
     }
 }
 
@@ -60,26 +80,48 @@ impl Crew<'_> {
             // A dead host fails fast, and would empty the queue before the others got their turn.
             if let (Host::Dev(dev), true) = (&host, !is_proven && workers.get() > 1) {
                 let problem = match lease.acquire("a suite", suite.wish.restart).await {
-                    Ok(_) => dev.greet_idle(suite.wish).await.err().map(|fault| fault.to_string()),
+                    Ok(_) => dev
+                        .greet_idle(suite.wish)
+                        .await
+                        .err()
+                        .map(|fault| fault.to_string()),
                     Err(busy) => Some(busy),
                 };
                 if let Some(problem) = problem.filter(|_| workers.get() > 1) {
                     workers.set(workers.get() - 1);
-                    return (self.progress)(Progress::Notice(format!("going on without one host: {problem}")));
+                    return (self.progress)(Progress::Notice(format!(
+                        "going on without one host: {problem}"
+                    )));
                 }
             }
-            let Some(index) = queue.borrow_mut().pop_front() else { return };
+            let Some(index) = queue.borrow_mut().pop_front() else {
+                return;
+            };
             (self.progress)(Progress::Began(index));
-            let (scenario, wish, by_host) = (Arc::clone(&suite.scenarios[index]), suite.wish, suite.by_host);
-            let job = Job { scenario, host: host.clone(), wish, by_host, timeout: suite.timeout, pins: Vec::new() };
+            let (scenario, wish, by_host) = (
+                Arc::clone(&suite.scenarios[index]),
+                suite.wish,
+                suite.by_host,
+            );
+            let job = Job {
+                scenario,
+                host: host.clone(),
+                wish,
+                by_host,
+                timeout: suite.timeout,
+                pins: Vec::new(),
+            };
             let mut observer = |update| {
                 if let Update::Notice(words) = update {
                     (self.progress)(Progress::Notice(words));
                 }
             };
-            let run = Session::straight(job, suite.stop.clone()).play(self.workspace, &mut lease, &mut observer).await;
+            let run = Session::straight(job, suite.stop.clone())
+                .play(self.workspace, &mut lease, &mut observer)
+                .await;
             is_proven = run.status() != Status::Canceled;
-            self.failed.set(self.failed.get() || run.status() != Status::Succeeded);
+            self.failed
+                .set(self.failed.get() || run.status() != Status::Succeeded);
             (self.progress)(Progress::Ended(index, self.workspace.report(Arc::new(run))));
         }
     }

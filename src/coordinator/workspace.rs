@@ -37,7 +37,10 @@ pub struct Standing {
 
 impl Standing {
     pub fn of(report: &Report) -> Self {
-        Self { summary: Summary::of(&report.run), items: report.review.items.iter().map(ItemReview::state).collect() }
+        Self {
+            summary: Summary::of(&report.run),
+            items: report.review.items.iter().map(ItemReview::state).collect(),
+        }
     }
 
     /// The state of a scenario's worst judge item, if it has any.
@@ -50,8 +53,13 @@ impl Standing {
 impl Workspace {
     pub fn new(project: Project) -> Self {
         Self {
-            store: Store { own: project.state(), spare: project.spare_state() },
-            reviews: Reviews { folder: project.reviews() },
+            store: Store {
+                own: project.state(),
+                spare: project.spare_state(),
+            },
+            reviews: Reviews {
+                folder: project.reviews(),
+            },
             project,
             keep_runs: 20,
             verify_timeout: Duration::from_secs(2),
@@ -70,19 +78,29 @@ impl Workspace {
     }
 
     pub fn latest(&self, id: &str) -> Result<Option<Run>, String> {
-        self.store.files(id).first().map(|path| Run::open(path).map_err(|error| error.to_string())).transpose()
+        self.store
+            .files(id)
+            .first()
+            .map(|path| Run::open(path).map_err(|error| error.to_string()))
+            .transpose()
     }
 
     /// A run by its file or its id, or the latest run of a scenario.
     pub fn find_run(&self, name: &str) -> Result<Run, String> {
-        let named_file = Some(Path::new(name)).filter(|path| path.is_file()).map(Path::to_owned);
-        let path = named_file.or_else(|| self.store.files(name).into_iter().next()).or_else(|| self.store.find(name));
+        let named_file = Some(Path::new(name))
+            .filter(|path| path.is_file())
+            .map(Path::to_owned);
+        let path = named_file
+            .or_else(|| self.store.files(name).into_iter().next())
+            .or_else(|| self.store.find(name));
         let missing = || match self.project.load(name) {
             Ok(_) => format!("'{name}' has no run yet. Make one with `stepdeck run {name}`"),
             Err(_) => {
                 let ids = self.store.scenarios();
                 let fix = suggest(name, ids.iter().map(String::as_str));
-                format!("'{name}' is not a run file, the id of a run, or a scenario with a run; {fix}")
+                format!(
+                    "'{name}' is not a run file, the id of a run, or a scenario with a run; {fix}"
+                )
             }
         };
         Run::open(&path.ok_or_else(missing)?).map_err(|error| error.to_string())
@@ -107,12 +125,28 @@ impl Workspace {
         let mut unrun = Vec::new();
         if let Some(library) = library {
             runs.sort_by_key(|run| run.header.started);
-            let newest: BTreeMap<_, _> = runs.into_iter().map(|run| (run.scenario.id.clone(), run)).collect();
-            unrun.extend(library.scenarios.iter().filter(|scenario| !newest.contains_key(&scenario.id)).cloned());
+            let newest: BTreeMap<_, _> = runs
+                .into_iter()
+                .map(|run| (run.scenario.id.clone(), run))
+                .collect();
+            unrun.extend(
+                library
+                    .scenarios
+                    .iter()
+                    .filter(|scenario| !newest.contains_key(&scenario.id))
+                    .cloned(),
+            );
             runs = newest.into_values().collect();
         }
         let is_project = library.is_some() || runs.len() > 1;
-        Book { reports: runs.into_iter().map(|run| self.report_of_today(Arc::new(run))).collect(), unrun, is_project }
+        Book {
+            reports: runs
+                .into_iter()
+                .map(|run| self.report_of_today(Arc::new(run)))
+                .collect(),
+            unrun,
+            is_project,
+        }
     }
 
     /// A report that is read later than its run, when the file may say something else.
@@ -125,10 +159,17 @@ impl Workspace {
                 .chain(scenario.judge.iter().map(|item| item.text.clone()))
                 .collect()
         };
-        let file = self.project.read(&run.scenario.id).filter(|file| file.source.hash != run.header.file_hash);
-        let is_outdated = file
-            .is_some_and(|file| essence(file.redacted(&run.graph).as_ref().unwrap_or(&file)) != essence(&run.scenario));
-        Report { is_outdated, ..self.report(run) }
+        let file = self
+            .project
+            .read(&run.scenario.id)
+            .filter(|file| file.source.hash != run.header.file_hash);
+        let is_outdated = file.is_some_and(|file| {
+            essence(file.redacted(&run.graph).as_ref().unwrap_or(&file)) != essence(&run.scenario)
+        });
+        Report {
+            is_outdated,
+            ..self.report(run)
+        }
     }
 
     /// A run that did not finish says nothing of the verdicts, so they are weighed against the newest that did.
@@ -143,28 +184,52 @@ impl Workspace {
         let items = match self.reviews.load(&scenario.id).0.is_empty() {
             true => vec![ItemState::Open; scenario.judge.len()],
             false => {
-                let path = runs.find(|(summary, _)| summary.status.is_definite()).map_or(latest, |(_, path)| path);
-                self.reviews.review(&Run::open(&path).ok()?).items.iter().map(ItemReview::state).collect()
+                let path = runs
+                    .find(|(summary, _)| summary.status.is_definite())
+                    .map_or(latest, |(_, path)| path);
+                self.reviews
+                    .review(&Run::open(&path).ok()?)
+                    .items
+                    .iter()
+                    .map(ItemReview::state)
+                    .collect()
             }
         };
         Some(Standing { summary, items })
     }
 
     /// All that can be said against a file, given the graph of its topology if that is known.
-    pub fn findings(&self, scenario: &Scenario, graph: Option<&Graph>, library: &Library) -> Findings {
-        let mut findings = graph.map_or_else(|| scenario.findings.clone(), |graph| Plan::resolve(scenario, graph).1);
+    pub fn findings(
+        &self,
+        scenario: &Scenario,
+        graph: Option<&Graph>,
+        library: &Library,
+    ) -> Findings {
+        let mut findings = graph.map_or_else(
+            || scenario.findings.clone(),
+            |graph| Plan::resolve(scenario, graph).1,
+        );
         findings.extend(self.version_findings(scenario));
-        if let (Dialect::Dale { topology_span, .. }, Some(id), None) = (&scenario.dialect, scenario.topology(), graph)
+        if let (Dialect::Dale { topology_span, .. }, Some(id), None) =
+            (&scenario.dialect, scenario.topology(), graph)
             && library.lacks_topology(id)
         {
-            let fix = suggest(id, library.topology_files().iter().map(|file| file.id.as_str()));
+            let fix = suggest(
+                id,
+                library.topology_files().iter().map(|file| file.id.as_str()),
+            );
             findings.error(*topology_span, format!("there is no topology '{id}'"), fix);
         }
         findings
     }
 
     pub(super) fn version_findings(&self, scenario: &Scenario) -> Findings {
-        let earlier = scenario.is_plc().then(|| self.latest(&scenario.id).ok().flatten()).flatten();
-        earlier.map(|run| lint::version_against(&run.scenario, scenario)).unwrap_or_default()
+        let earlier = scenario
+            .is_plc()
+            .then(|| self.latest(&scenario.id).ok().flatten())
+            .flatten();
+        earlier
+            .map(|run| lint::version_against(&run.scenario, scenario))
+            .unwrap_or_default()
     }
 }

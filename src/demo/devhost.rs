@@ -41,8 +41,15 @@ impl Host {
         let host = Self(Arc::new(Mutex::new(state)));
         let topologies = host.lock().topologies();
         let fallback = stand_in();
-        let candidates = topologies.get("default").into_iter().chain(topologies.values()).chain(&fallback);
-        if let Some(world) = candidates.filter_map(|topology| World::build(topology, 0).ok()).next() {
+        let candidates = topologies
+            .get("default")
+            .into_iter()
+            .chain(topologies.values())
+            .chain(&fallback);
+        if let Some(world) = candidates
+            .filter_map(|topology| World::build(topology, 0).ok())
+            .next()
+        {
             host.install(world);
         }
         host
@@ -55,9 +62,18 @@ impl Host {
     /// Starts a new generation, on the topology's file as it is now.
     pub fn recycle(&self, topology: Option<&str>) -> Result<(), String> {
         let mut state = self.lock();
-        let id = topology.map(str::to_owned).or_else(|| state.world.graph.topology.clone()).unwrap_or_default();
-        let file = state.topologies().remove(&id).or_else(|| stand_in().filter(|stand_in| stand_in.id == id));
-        let world = World::build(&file.ok_or(format!("there is no topology '{id}'"))?, state.generation + 1)?;
+        let id = topology
+            .map(str::to_owned)
+            .or_else(|| state.world.graph.topology.clone())
+            .unwrap_or_default();
+        let file = state
+            .topologies()
+            .remove(&id)
+            .or_else(|| stand_in().filter(|stand_in| stand_in.id == id));
+        let world = World::build(
+            &file.ok_or(format!("there is no topology '{id}'"))?,
+            state.generation + 1,
+        )?;
         state.generation += 1;
         state.down_until = Instant::now() + state.options.recycle;
         drop(state);
@@ -95,16 +111,26 @@ impl State {
     pub fn publish(&mut self) {
         let changes = std::mem::take(&mut self.world.unsent);
         if !changes.is_empty() && !self.clients.is_empty() {
-            let records: String = changes.iter().map(|(id, value)| hub::event(&self.world.graph[*id], value)).collect();
-            self.clients.retain(|client| client.send(records.clone()).is_ok());
+            let records: String = changes
+                .iter()
+                .map(|(id, value)| hub::event(&self.world.graph[*id], value))
+                .collect();
+            self.clients
+                .retain(|client| client.send(records.clone()).is_ok());
         }
     }
 
     /// The project's topology files, or the samples where it has no such folder.
     pub fn topologies(&self) -> BTreeMap<String, Topology> {
-        let Ok(entries) = std::fs::read_dir(&self.options.topologies) else { return bundled_topologies() };
+        let Ok(entries) = std::fs::read_dir(&self.options.topologies) else {
+            return bundled_topologies();
+        };
         let read = |entry: std::fs::DirEntry| {
-            let name = entry.file_name().into_string().ok().filter(|name| name.ends_with(TOPOLOGY_SUFFIX))?;
+            let name = entry
+                .file_name()
+                .into_string()
+                .ok()
+                .filter(|name| name.ends_with(TOPOLOGY_SUFFIX))?;
             Some(by_id(&name, &std::fs::read(entry.path()).ok()?))
         };
         entries.flatten().filter_map(read).collect()
@@ -112,12 +138,20 @@ impl State {
 }
 
 fn bundled_topologies() -> BTreeMap<String, Topology> {
-    samples::TOPOLOGIES.files().map(|file| by_id(&file.path().to_string_lossy(), file.contents())).collect()
+    samples::TOPOLOGIES
+        .files()
+        .map(|file| by_id(&file.path().to_string_lossy(), file.contents()))
+        .collect()
 }
 
 /// For a project none of whose topologies can be built. It has a name of its own, so it is not taken for one of them.
 fn stand_in() -> Option<Topology> {
-    bundled_topologies().remove("default").map(|topology| Topology { id: "stepdeck-demo".to_owned(), ..topology })
+    bundled_topologies()
+        .remove("default")
+        .map(|topology| Topology {
+            id: "stepdeck-demo".to_owned(),
+            ..topology
+        })
 }
 
 fn by_id(name: &str, bytes: &[u8]) -> (String, Topology) {

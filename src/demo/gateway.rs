@@ -34,7 +34,9 @@ pub fn router() -> Router {
         .route("/tagWrite", post(write))
         .route("/tagBrowse", get(browse))
         .with_state(Plc(Arc::new(Mutex::new((Equipment::new(), Instant::now())))));
-    Router::new().nest("/system/webdev/{project}", endpoints.clone()).nest("/system/webdev", endpoints)
+    Router::new()
+        .nest("/system/webdev/{project}", endpoints.clone())
+        .nest("/system/webdev", endpoints)
 }
 
 fn failure(path: &str, quality: &str) -> Value {
@@ -52,8 +54,16 @@ async fn read(State(plc): State<Plc>, Query(query): Query<HashMap<String, String
 async fn write(State(plc): State<Plc>, Json(body): Json<Value>) -> Json<Value> {
     let (path, value) = (body["path"].as_str().unwrap_or_default(), &body["value"]);
     plc.with(|equipment| {
-        let Some(tag) = equipment.find(path) else { return failure(path, "Bad_NotFound") };
-        tag.value = match (&tag.value, value.as_f64().map(float4).filter(|number| number.is_finite())) {
+        let Some(tag) = equipment.find(path) else {
+            return failure(path, "Bad_NotFound");
+        };
+        tag.value = match (
+            &tag.value,
+            value
+                .as_f64()
+                .map(float4)
+                .filter(|number| number.is_finite()),
+        ) {
             _ if !tag.is_writable => return failure(path, "Bad_ReadOnly"),
             (Value::Bool(_), _) if value.is_boolean() => value.clone(),
             (Value::Bool(_), Some(number)) => (number != 0.0).into(),
@@ -64,10 +74,20 @@ async fn write(State(plc): State<Plc>, Json(body): Json<Value>) -> Json<Value> {
     })
 }
 
-async fn browse(State(plc): State<Plc>, Query(query): Query<HashMap<String, String>>) -> Json<Value> {
-    let root =
-        query.get("root").map(|root| root.trim_end_matches('/')).filter(|root| !root.is_empty()).unwrap_or("[default]");
-    let prefix = if root.ends_with(']') { root.to_owned() } else { format!("{root}/") };
+async fn browse(
+    State(plc): State<Plc>,
+    Query(query): Query<HashMap<String, String>>,
+) -> Json<Value> {
+    let root = query
+        .get("root")
+        .map(|root| root.trim_end_matches('/'))
+        .filter(|root| !root.is_empty())
+        .unwrap_or("[default]");
+    let prefix = if root.ends_with(']') {
+        root.to_owned()
+    } else {
+        format!("{root}/")
+    };
     plc.with(|equipment| {
         let mut children = BTreeMap::new();
         for tag in &equipment.tags {

@@ -15,7 +15,12 @@ const PING_EVERY: Duration = Duration::from_secs(15);
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 
 pub fn event(member: &Member, value: &Value) -> String {
-    let (target, argument) = match (&member.role, member.contract().and_then(|contract| contract.endpoint.as_ref())) {
+    let (target, argument) = match (
+        &member.role,
+        member
+            .contract()
+            .and_then(|contract| contract.endpoint.as_ref()),
+    ) {
         (_, Some([provider, service, contract])) => (
             "ServiceProviderContractChanged",
             json!({"serviceProviderIdentifier": provider, "serviceIdentifier": service, "contractIdentifier": contract, "value": value}),
@@ -35,11 +40,17 @@ pub fn event(member: &Member, value: &Value) -> String {
 /// Serves one client, until it leaves, falls silent after a ping, or the host recycles.
 pub async fn serve(mut socket: WebSocket, host: Host) -> Option<()> {
     socket.recv().await?.ok()?;
-    socket.send(Message::text(format!("{{}}{END}"))).await.ok()?;
+    socket
+        .send(Message::text(format!("{{}}{END}")))
+        .await
+        .ok()?;
     let (sender, mut outgoing) = mpsc::unbounded_channel();
     let replies = sender.downgrade();
     greet(&host, sender);
-    let (mut pings, mut heard) = (interval_at(Instant::now() + PING_EVERY, PING_EVERY), None::<Instant>);
+    let (mut pings, mut heard) = (
+        interval_at(Instant::now() + PING_EVERY, PING_EVERY),
+        None::<Instant>,
+    );
     loop {
         tokio::select! {
             records = outgoing.recv() => socket.send(Message::text(records?)).await.ok()?,
@@ -66,7 +77,10 @@ fn greet(host: &Host, client: mpsc::UnboundedSender<String>) {
     let mut state = host.lock();
     state.clients.push(client);
     let world = &mut state.world;
-    let known = world.graph.members().filter(|(id, member)| member.contract().is_none() || !world.value(*id).is_null());
+    let known = world
+        .graph
+        .members()
+        .filter(|(id, member)| member.contract().is_none() || !world.value(*id).is_null());
     world.unsent = known.map(|(id, _)| (id, world.value(id).clone())).collect();
     state.publish();
 }

@@ -39,28 +39,42 @@ pub struct Demo {
 
 impl Options {
     pub fn new(scenarios: PathBuf, topologies: PathBuf) -> Self {
-        Self { scenarios, topologies, stepped: true, recycle: Duration::ZERO, tick: Duration::from_secs(1) }
+        Self {
+            scenarios,
+            topologies,
+            stepped: true,
+            recycle: Duration::ZERO,
+            tick: Duration::from_secs(1),
+        }
     }
 }
 
 impl Demo {
     /// Port 0 picks a free one.
     pub fn start(port: u16, options: Options) -> io::Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
         let port = listener.local_addr()?.port();
         let (alive, dropped) = oneshot::channel();
         let serve = async move {
-            let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| _ = stream.set_nodelay(true));
+            let listener = tokio::net::TcpListener::from_std(listener)?
+                .tap_io(|stream| _ = stream.set_nodelay(true));
             let app = routes::router(devhost::Host::start(options)).merge(gateway::router());
             tokio::select! {
                 served = axum::serve(listener, app) => served,
                 _ = dropped => Ok(()),
             }
         };
-        std::thread::Builder::new().name("demo".to_owned()).spawn(move || runtime.block_on(serve))?;
-        Ok(Self { port, _alive: alive })
+        std::thread::Builder::new()
+            .name("demo".to_owned())
+            .spawn(move || runtime.block_on(serve))?;
+        Ok(Self {
+            port,
+            _alive: alive,
+        })
     }
 
     pub fn url(&self) -> String {

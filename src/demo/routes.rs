@@ -54,7 +54,11 @@ pub fn router(host: Host) -> Router {
 
 async fn unless_down(State(host): State<Host>, request: Request, next: Next) -> Response {
     let is_down = host.lock().down_until > tokio::time::Instant::now();
-    if is_down { StatusCode::SERVICE_UNAVAILABLE.into_response() } else { next.run(request).await }
+    if is_down {
+        StatusCode::SERVICE_UNAVAILABLE.into_response()
+    } else {
+        next.run(request).await
+    }
 }
 
 fn refuse(status: StatusCode, error: impl ToString) -> Response {
@@ -62,16 +66,25 @@ fn refuse(status: StatusCode, error: impl ToString) -> Response {
 }
 
 async fn connect(State(host): State<Host>, upgrade: WebSocketUpgrade) -> Response {
-    upgrade.read_buffer_size(4096).on_upgrade(async |socket| _ = hub::serve(socket, host).await)
+    upgrade
+        .read_buffer_size(4096)
+        .on_upgrade(async |socket| _ = hub::serve(socket, host).await)
 }
 
 async fn configuration(State(host): State<Host>) -> impl IntoResponse {
-    ([(CONTENT_TYPE, "application/json")], host.lock().world.configuration.clone())
+    (
+        [(CONTENT_TYPE, "application/json")],
+        host.lock().world.configuration.clone(),
+    )
 }
 
 async fn status(State(host): State<Host>) -> Json<Value> {
     let state = host.lock();
-    let time = if state.options.stepped { state.world.clock.timestamp() } else { jiff::Timestamp::now() };
+    let time = if state.options.stepped {
+        state.world.clock.timestamp()
+    } else {
+        jiff::Timestamp::now()
+    };
     Json(json!({
         "paused": state.paused,
         "canReset": true,
@@ -83,7 +96,11 @@ async fn status(State(host): State<Host>) -> Json<Value> {
 }
 
 async fn advance(State(host): State<Host>, Query(query): Parameters) -> Response {
-    match query.get("seconds").and_then(|seconds| seconds.parse().ok()).filter(|s| *s > 0.0 && *s <= MAX_SECONDS) {
+    match query
+        .get("seconds")
+        .and_then(|seconds| seconds.parse().ok())
+        .filter(|s| *s > 0.0 && *s <= MAX_SECONDS)
+    {
         Some(seconds) => move_clock(&host, Some(Ticks::from_seconds(seconds))),
         None => refuse(StatusCode::BAD_REQUEST, "seconds must be above 0"),
     }
@@ -92,7 +109,10 @@ async fn advance(State(host): State<Host>, Query(query): Parameters) -> Response
 fn move_clock(host: &Host, span: Option<Ticks>) -> Response {
     let mut state = host.lock();
     if !state.options.stepped {
-        return (StatusCode::CONFLICT, Json(json!({"error": "the clock is real", "reason": "notStepped"})))
+        return (
+            StatusCode::CONFLICT,
+            Json(json!({"error": "the clock is real", "reason": "notStepped"})),
+        )
             .into_response();
     }
     let end = span.map(|span| state.world.clock + span);
@@ -113,13 +133,22 @@ fn recycle(host: &Host, topology: Option<&str>) -> Response {
 }
 
 async fn clock_mode(State(host): State<Host>, Query(query): Parameters) -> Response {
-    host.lock().options.stepped = query.get("stepped").is_some_and(|stepped| stepped == "true");
+    host.lock().options.stepped = query
+        .get("stepped")
+        .is_some_and(|stepped| stepped == "true");
     recycle(&host, None)
 }
 
-async fn state(State(host): State<Host>, Path((block, member)): Path<(String, String)>) -> Json<Value> {
+async fn state(
+    State(host): State<Host>,
+    Path((block, member)): Path<(String, String)>,
+) -> Json<Value> {
     let world = &host.lock().world;
-    let value = world.graph.resolve(&format!("{block}.{member}")).ok().map(|found| world.value(found.member));
+    let value = world
+        .graph
+        .resolve(&format!("{block}.{member}"))
+        .ok()
+        .map(|found| world.value(found.member));
     Json(json!({"logicBlockIdOrName": block, "propertyName": member, "value": value}))
 }
 
@@ -129,9 +158,16 @@ async fn set(
     Json(body): Json<Value>,
 ) -> Response {
     let mut state = host.lock();
-    let found = state.world.graph.members().find(|(_, m)| m.service_id == service && m.name == name && m.is_writable());
+    let found = state
+        .world
+        .graph
+        .members()
+        .find(|(_, m)| m.service_id == service && m.name == name && m.is_writable());
     let Some((id, kind)) = found.map(|(id, member)| (id, member.schema.kind)) else {
-        return refuse(StatusCode::BAD_REQUEST, "there is no such writable property");
+        return refuse(
+            StatusCode::BAD_REQUEST,
+            "there is no such writable property",
+        );
     };
     let written = state.world.write(id, body["value"].clone());
     state.publish();
@@ -144,14 +180,29 @@ async fn set(
     }
 }
 
-async fn drive(State(host): State<Host>, Path([_, endpoint @ ..]): Path<[String; 4]>, Json(body): Json<Value>) {
+async fn drive(
+    State(host): State<Host>,
+    Path([_, endpoint @ ..]): Path<[String; 4]>,
+    Json(body): Json<Value>,
+) {
     let mut state = host.lock();
     let is_it = |member: &crate::graph::Member| {
-        member.contract().is_some_and(|c| c.drivable && c.endpoint.as_ref() == Some(&endpoint))
+        member
+            .contract()
+            .is_some_and(|c| c.drivable && c.endpoint.as_ref() == Some(&endpoint))
     };
-    let found = state.world.graph.members().find(|(_, member)| is_it(member)).map(|(id, _)| id);
+    let found = state
+        .world
+        .graph
+        .members()
+        .find(|(_, member)| is_it(member))
+        .map(|(id, _)| id);
     if let Some(Err(mistake)) = found.map(|id| state.world.write(id, body["value"].clone())) {
-        state.world.note("Warning", "DevHost", format!("A drive was dropped: {}", mistake.problem));
+        state.world.note(
+            "Warning",
+            "DevHost",
+            format!("A drive was dropped: {}", mistake.problem),
+        );
     }
     state.publish();
 }
@@ -160,47 +211,93 @@ async fn topologies(State(host): State<Host>) -> Json<Value> {
     let state = host.lock();
     let entry = |topology: &Topology| json!({"id": topology.id, "blocks": topology.blocks.len(), "error": World::build(topology, 0).err()});
     let listed: Value = state.topologies().values().map(entry).collect();
-    Json(json!({"current": state.world.graph.topology, "canSwitch": true, "readOnly": true, "topologies": listed}))
+    Json(
+        json!({"current": state.world.graph.topology, "canSwitch": true, "readOnly": true, "topologies": listed}),
+    )
 }
 
 async fn topology(State(host): State<Host>, Path(id): Path<String>) -> Result<String, StatusCode> {
-    host.lock().topologies().get(&id).map(|topology| topology.source.text.clone()).ok_or(StatusCode::NOT_FOUND)
+    host.lock()
+        .topologies()
+        .get(&id)
+        .map(|topology| topology.source.text.clone())
+        .ok_or(StatusCode::NOT_FOUND)
 }
 
 async fn validate(Json(file): Json<Value>) -> Response {
-    let name = format!("{}{TOPOLOGY_SUFFIX}", file["id"].as_str().unwrap_or_default());
-    match World::build(&Topology::parse(Source::decode(&name, file.to_string().as_bytes())), 0) {
+    let name = format!(
+        "{}{TOPOLOGY_SUFFIX}",
+        file["id"].as_str().unwrap_or_default()
+    );
+    match World::build(
+        &Topology::parse(Source::decode(&name, file.to_string().as_bytes())),
+        0,
+    ) {
         Ok(_) => Json(json!({"valid": true})).into_response(),
-        Err(error) => {
-            (StatusCode::UNPROCESSABLE_ENTITY, Json(json!({"valid": false, "errors": [error]}))).into_response()
-        }
+        Err(error) => (
+            StatusCode::UNPROCESSABLE_ENTITY,
+            Json(json!({"valid": false, "errors": [error]})),
+        )
+            .into_response(),
     }
 }
 
 async fn log(State(host): State<Host>, Query(query): Parameters) -> Json<Value> {
-    let (log, most) = (&host.lock().world.log, query.get("max").and_then(|most| most.parse().ok()).unwrap_or(200));
-    Json(json!(log.iter().skip(log.len().saturating_sub(most)).collect::<Vec<_>>()))
+    let (log, most) = (
+        &host.lock().world.log,
+        query
+            .get("max")
+            .and_then(|most| most.parse().ok())
+            .unwrap_or(200),
+    );
+    Json(json!(
+        log.iter()
+            .skip(log.len().saturating_sub(most))
+            .collect::<Vec<_>>()
+    ))
 }
 
 async fn messages(State(host): State<Host>, Query(query): Parameters) -> Json<Value> {
-    let is_wanted = |message: &&Value| query.get("logicBlock").is_none_or(|block| message["actor"] == **block);
-    Json(host.lock().world.messages.iter().filter(is_wanted).cloned().collect())
+    let is_wanted = |message: &&Value| {
+        query
+            .get("logicBlock")
+            .is_none_or(|block| message["actor"] == **block)
+    };
+    Json(
+        host.lock()
+            .world
+            .messages
+            .iter()
+            .filter(is_wanted)
+            .cloned()
+            .collect(),
+    )
 }
 
 async fn apply(State(host): State<Host>, Path(id): Path<String>) -> Response {
-    let (name, folder) = (format!("{id}{DALE_SUFFIX}"), host.lock().options.scenarios.clone());
-    let Some(bytes) =
-        Some(&name).filter(|_| !id.contains(['/', '\\'])).and_then(|name| std::fs::read(folder.join(name)).ok())
+    let (name, folder) = (
+        format!("{id}{DALE_SUFFIX}"),
+        host.lock().options.scenarios.clone(),
+    );
+    let Some(bytes) = Some(&name)
+        .filter(|_| !id.contains(['/', '\\']))
+        .and_then(|name| std::fs::read(folder.join(name)).ok())
     else {
         return refuse(StatusCode::NOT_FOUND, "there is no such scenario");
     };
     let scenario = Scenario::parse(Source::decode(&name, &bytes));
     if let Some(error) = scenario.findings.errors().first() {
-        return refuse(StatusCode::UNPROCESSABLE_ENTITY, error.line(&scenario.source));
+        return refuse(
+            StatusCode::UNPROCESSABLE_ENTITY,
+            error.line(&scenario.source),
+        );
     }
     if host.lock().world.graph.topology.as_deref() != scenario.topology() {
         return match host.recycle(scenario.topology()) {
-            Ok(()) => (StatusCode::ACCEPTED, Json(json!({"recycling": true, "topology": scenario.topology()})))
+            Ok(()) => (
+                StatusCode::ACCEPTED,
+                Json(json!({"recycling": true, "topology": scenario.topology()})),
+            )
                 .into_response(),
             Err(error) => refuse(StatusCode::UNPROCESSABLE_ENTITY, error),
         };
@@ -212,6 +309,14 @@ async fn apply(State(host): State<Host>, Path(id): Path<String>) -> Response {
     (StatusCode::ACCEPTED, Json(accepted)).into_response()
 }
 
-async fn report(State(host): State<Host>, Path(id): Path<String>) -> Result<Json<Value>, StatusCode> {
-    host.lock().reports.get(&id).cloned().map(Json).ok_or(StatusCode::NOT_FOUND)
+async fn report(
+    State(host): State<Host>,
+    Path(id): Path<String>,
+) -> Result<Json<Value>, StatusCode> {
+    host.lock()
+        .reports
+        .get(&id)
+        .cloned()
+        .map(Json)
+        .ok_or(StatusCode::NOT_FOUND)
 }

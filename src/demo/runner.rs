@@ -8,14 +8,24 @@ use crate::scenario::{Action, Check, Plan, Scenario, Section};
 
 pub fn run(state: &mut State, scenario: &Scenario) -> Value {
     let (plan, findings) = Plan::resolve(scenario, &state.world.graph);
-    let (origin, stepped, began) = (state.world.clock, state.options.stepped, jiff::Timestamp::now());
-    let since = |state: &State, from: Ticks| stepped.then(|| (state.world.clock - from).milliseconds());
-    let (mut setup, mut steps, mut trace, mut live) = (Vec::new(), Vec::new(), Vec::new(), plan.as_ref());
+    let (origin, stepped, began) = (
+        state.world.clock,
+        state.options.stepped,
+        jiff::Timestamp::now(),
+    );
+    let since =
+        |state: &State, from: Ticks| stepped.then(|| (state.world.clock - from).milliseconds());
+    let (mut setup, mut steps, mut trace, mut live) =
+        (Vec::new(), Vec::new(), Vec::new(), plan.as_ref());
     let mut sample = |state: &State, plan: &Plan, phase: &str, index: i64| {
         let key = |name: &crate::scenario::Name| crate::text::camel_case(&name.text);
-        let values: Value = scenario.watch.iter().map(key).zip(read(state, &plan.watch)).collect();
-        let entry =
-            json!({"phase": phase, "stepIndex": index, "virtualElapsedMs": since(state, origin), "values": values});
+        let values: Value = scenario
+            .watch
+            .iter()
+            .map(key)
+            .zip(read(state, &plan.watch))
+            .collect();
+        let entry = json!({"phase": phase, "stepIndex": index, "virtualElapsedMs": since(state, origin), "values": values});
         trace.extend((!plan.watch.is_empty()).then_some(entry));
     };
     for (position, step) in scenario.steps.iter().enumerate() {
@@ -38,7 +48,12 @@ pub fn run(state: &mut State, scenario: &Scenario) -> Value {
                 sample(state, plan, "steps", step.index as i64);
             }
         }
-        if step.section == Section::Setup { &mut setup } else { &mut steps }.push(row);
+        if step.section == Section::Setup {
+            &mut setup
+        } else {
+            &mut steps
+        }
+        .push(row);
     }
     if let Some(plan) = live.filter(|_| steps.is_empty()) {
         sample(state, plan, "start", -1);
@@ -62,19 +77,31 @@ pub fn run(state: &mut State, scenario: &Scenario) -> Value {
 }
 
 fn read<'a>(state: &State, addresses: impl IntoIterator<Item = &'a Address>) -> Vec<Value> {
-    addresses.into_iter().map(|address| address.pick(state.world.value(address.member)).clone()).collect()
+    addresses
+        .into_iter()
+        .map(|address| address.pick(state.world.value(address.member)).clone())
+        .collect()
 }
 
 fn holds(state: &State, check: &Check<Address>) -> Result<(), String> {
-    let (graph, sides) = (&state.world.graph, read(state, std::iter::once(&check.subject).chain(check.other())));
+    let (graph, sides) = (
+        &state.world.graph,
+        read(state, std::iter::once(&check.subject).chain(check.other())),
+    );
     let is_unwritten = sides[0].is_null() && graph[check.subject.member].contract().is_some();
     let holds = !is_unwritten && check.holds(graph, &sides[0], sides.get(1));
-    if holds { Ok(()) } else { Err(format!("{} was {}", graph.path(&check.subject), sides[0])) }
+    if holds {
+        Ok(())
+    } else {
+        Err(format!("{} was {}", graph.path(&check.subject), sides[0]))
+    }
 }
 
 fn perform(state: &mut State, action: &Action<Address>) -> Result<(), String> {
     let start = state.world.clock;
-    let repeat = |state: &mut State, seconds: f64, round: &dyn Fn(&mut State, Ticks) -> Result<(), String>| loop {
+    let repeat = |state: &mut State,
+                  seconds: f64,
+                  round: &dyn Fn(&mut State, Ticks) -> Result<(), String>| loop {
         let end = start + Ticks::from_seconds(seconds);
         let result = round(state, end);
         state.publish();
@@ -83,12 +110,17 @@ fn perform(state: &mut State, action: &Action<Address>) -> Result<(), String> {
         }
     };
     match action {
-        Action::Set(target, value) | Action::Drive(target, value) => {
-            state.world.write(target.member, value.value.clone()).map_err(|mistake| mistake.problem)
-        }
+        Action::Set(target, value) | Action::Drive(target, value) => state
+            .world
+            .write(target.member, value.value.clone())
+            .map_err(|mistake| mistake.problem),
         Action::Advance { seconds } => repeat(state, *seconds, &|state, end| {
             state.world.hop(Some(end));
-            if state.world.clock == end { Ok(()) } else { Err(String::new()) }
+            if state.world.clock == end {
+                Ok(())
+            } else {
+                Err(String::new())
+            }
         }),
         Action::Expect(check) => holds(state, check),
         Action::WaitUntil { check, seconds } => holds(state, check).or_else(|_| {
@@ -97,11 +129,17 @@ fn perform(state: &mut State, action: &Action<Address>) -> Result<(), String> {
                 holds(state, check)
             })
         }),
-        Action::Settle { seconds, until } if !until.is_empty() => repeat(state, *seconds, &|state, _| {
-            let before = read(state, until);
-            state.world.hop(None);
-            if read(state, until) == before { Ok(()) } else { Err("it did not settle".to_owned()) }
-        }),
+        Action::Settle { seconds, until } if !until.is_empty() => {
+            repeat(state, *seconds, &|state, _| {
+                let before = read(state, until);
+                state.world.hop(None);
+                if read(state, until) == before {
+                    Ok(())
+                } else {
+                    Err("it did not settle".to_owned())
+                }
+            })
+        }
         Action::Settle { .. } | Action::Read(_) | Action::Verify(_) => Ok(()),
     }
 }

@@ -13,7 +13,10 @@ pub fn unpack_samples(root: &Path) -> io::Result<()> {
     for (name, samples) in [("scenarios", &SCENARIOS), ("topologies", &TOPOLOGIES)] {
         let folder = root.join(name);
         std::fs::create_dir_all(&folder)?;
-        for file in samples.files().filter(|file| !folder.join(file.path()).exists()) {
+        for file in samples
+            .files()
+            .filter(|file| !folder.join(file.path()).exists())
+        {
             std::fs::write(folder.join(file.path()), file.contents())?;
         }
     }

@@ -44,21 +44,38 @@ impl World {
             let found = MODELS.iter().find(|model| model.type_name == name);
             found.ok_or_else(|| format!("the demo host does not know the type '{name}'; {}", fix()))
         };
-        let models: Vec<&'static Model> =
-            topology.blocks.iter().map(|block| model(&block.type_name)).collect::<Result<_, _>>()?;
+        let models: Vec<&'static Model> = topology
+            .blocks
+            .iter()
+            .map(|block| model(&block.type_name))
+            .collect::<Result<_, _>>()?;
         let configuration = describe(topology, &models, generation).to_string();
         let graph = Graph::from_configuration(&configuration).map_err(|error| error.to_string())?;
         let file: Value = serde_json::from_str(&topology.source.text).unwrap_or_default();
-        let mut world = Self { configuration, values: vec![Value::Null; graph.len()], graph, ..Self::default() };
+        let mut world = Self {
+            configuration,
+            values: vec![Value::Null; graph.len()],
+            graph,
+            ..Self::default()
+        };
         for (index, (block, model)) in world.graph.blocks.iter().zip(models).enumerate() {
-            let members: HashMap<_, _> =
-                world.graph.members_of(block).map(|(id, member)| (member.name.clone(), id)).collect();
+            let members: HashMap<_, _> = world
+                .graph
+                .members_of(block)
+                .map(|(id, member)| (member.name.clone(), id))
+                .collect();
             // A parameter gives the member of that name its first value.
             let parameters = &file["logicBlockInstances"][index]["instantiationParameters"];
             for spec in (model.members)() {
-                world.values[members[&spec.name].index()] = parameters.get(&spec.name).cloned().unwrap_or(spec.initial);
+                world.values[members[&spec.name].index()] =
+                    parameters.get(&spec.name).cloned().unwrap_or(spec.initial);
             }
-            world.blocks.push(Block { model, members, peers: HashMap::new(), memory: 0.0 });
+            world.blocks.push(Block {
+                model,
+                members,
+                peers: HashMap::new(),
+                memory: 0.0,
+            });
         }
         let position = |name: &str| topology.blocks.iter().position(|block| block.name == name);
         for (end, other) in topology.links.iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
@@ -67,7 +84,11 @@ impl World {
             }
         }
         world.each(|model| model.react);
-        world.note("Information", "DevHost", format!("Started on the topology '{}'", topology.id));
+        world.note(
+            "Information",
+            "DevHost",
+            format!("Started on the topology '{}'", topology.id),
+        );
         Ok(world)
     }
 
@@ -81,12 +102,17 @@ impl World {
         if let Some(mistake) = writable::refusal(&member.schema, &member.name, &value) {
             return Err(mistake);
         }
-        let by_clock =
-            value.as_str().filter(|_| member.schema.format == Format::Duration).and_then(duration::from_clock);
+        let by_clock = value
+            .as_str()
+            .filter(|_| member.schema.format == Format::Duration)
+            .and_then(duration::from_clock);
         let value = by_clock.map_or(value, |span| duration::to_iso(span).into());
-        let kind = if member.contract().is_some() { "ContractChanged" } else { "SetServicePropertyValue" };
-        let message =
-            json!({"actor": member.block, "type": kind, "message": member.name, "timestamp": self.clock.timestamp()});
+        let kind = if member.contract().is_some() {
+            "ContractChanged"
+        } else {
+            "SetServicePropertyValue"
+        };
+        let message = json!({"actor": member.block, "type": kind, "message": member.name, "timestamp": self.clock.timestamp()});
         push_bounded(&mut self.messages, message);
         self.values[id.index()] = value.clone();
         self.unsent.push((id, value));
@@ -108,7 +134,13 @@ impl World {
         let timestamp = jiff::Timestamp::now().to_string();
         push_bounded(
             &mut self.log,
-            LogLine { level: level.into(), category: category.into(), timestamp, message, exception: None },
+            LogLine {
+                level: level.into(),
+                category: category.into(),
+                timestamp,
+                message,
+                exception: None,
+            },
         );
     }
 
@@ -143,13 +175,17 @@ impl Io<'_> {
 
     /// A member of the block that an interface is linked to. Null if it is not linked.
     pub fn peer(&self, interface: &str, name: &str) -> Value {
-        self.world.blocks[self.block].peers.get(interface).map_or(Value::Null, |&peer| self.read(peer, name))
+        self.world.blocks[self.block]
+            .peers
+            .get(interface)
+            .map_or(Value::Null, |&peer| self.read(peer, name))
     }
 
     /// True if that changed it.
     pub fn set(&mut self, name: &str, value: impl Into<Value>) -> bool {
         let (id, value) = (self.world.blocks[self.block].members[name], value.into());
-        let is_change = std::mem::replace(&mut self.world.values[id.index()], value.clone()) != value;
+        let is_change =
+            std::mem::replace(&mut self.world.values[id.index()], value.clone()) != value;
         self.world.unsent.extend(is_change.then_some((id, value)));
         is_change
     }
@@ -165,7 +201,10 @@ impl Io<'_> {
     }
 
     fn read(&self, block: usize, name: &str) -> Value {
-        self.world.blocks[block].members.get(name).map_or(Value::Null, |&id| self.world.value(id).clone())
+        self.world.blocks[block]
+            .members
+            .get(name)
+            .map_or(Value::Null, |&id| self.world.value(id).clone())
     }
 }
 
@@ -175,7 +214,9 @@ fn describe(topology: &Topology, models: &[&Model], generation: u64) -> Value {
         let specs = (model.members)();
         let service = |specs: &[super::blocks::Spec]| {
             let members = |measured: bool| {
-                let chosen = specs.iter().filter(move |spec| (spec.schema["readOnly"] == true) == measured);
+                let chosen = specs
+                    .iter()
+                    .filter(move |spec| (spec.schema["readOnly"] == true) == measured);
                 chosen
                     .map(|spec| json!({"identifier": spec.name, "schema": spec.schema, "presentation": spec.look}))
                     .collect::<Value>()

@@ -31,7 +31,9 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
             return Err(lost.clone());
         }
         self.controls.pace = Pace::Free;
-        self.sink.phase(Phase::Ended { next: (self.cursor < self.script.plan.actions.len()).then_some(self.cursor) });
+        self.sink.phase(Phase::Ended {
+            next: (self.cursor < self.script.plan.actions.len()).then_some(self.cursor),
+        });
         loop {
             tokio::select! {
                 command = self.controls.next() => match command {
@@ -42,7 +44,11 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
                 },
                 changed = self.target.changed() => changed?,
             }
-            let latest: BTreeMap<_, _> = self.backlog.drain(..).chain(self.target.take_changes()).collect();
+            let latest: BTreeMap<_, _> = self
+                .backlog
+                .drain(..)
+                .chain(self.target.take_changes())
+                .collect();
             self.backlog.extend(latest);
         }
     }
@@ -74,8 +80,13 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
                 }
             }
             Afterwards::GoOn(Pace::Free) => drop(self.run_until(plan.actions.len()).await),
-            Afterwards::GoOn(Pace::To(step)) => drop(self.run_until(step.min(plan.actions.len())).await),
-            Afterwards::GoOn(_) => drop(self.run_until((self.cursor + 1).min(plan.actions.len())).await),
+            Afterwards::GoOn(Pace::To(step)) => {
+                drop(self.run_until(step.min(plan.actions.len())).await)
+            }
+            Afterwards::GoOn(_) => drop(
+                self.run_until((self.cursor + 1).min(plan.actions.len()))
+                    .await,
+            ),
         }
         Ok(())
     }

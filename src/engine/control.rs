@@ -120,7 +120,8 @@ impl Controls {
     }
 
     fn set_breaks(&mut self, breaks: Breaks, graph: &Graph) {
-        self.triggers.retain(|trigger| breaks.conditions.contains(&trigger.text));
+        self.triggers
+            .retain(|trigger| breaks.conditions.contains(&trigger.text));
         for text in &breaks.conditions {
             if !self.triggers.iter().any(|trigger| trigger.text == *text) {
                 self.triggers.extend(Trigger::new(text, graph));
@@ -131,7 +132,9 @@ impl Controls {
 
     /// Whether something waits for the next gate, so that a sleep should not.
     pub(super) fn wants_gate(&self) -> bool {
-        self.pace == Pace::Paused || self.tripped.is_some() || matches!(self.queue.front(), Some(Command::Write(..)))
+        self.pace == Pace::Paused
+            || self.tripped.is_some()
+            || matches!(self.queue.front(), Some(Command::Write(..)))
     }
 }
 
@@ -141,14 +144,19 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
         match command {
             Command::Go(Pace::Paused) => {
                 controls.pace = Pace::Paused;
-                controls.queue.retain(|queued| !matches!(queued, Command::Go(_)));
+                controls
+                    .queue
+                    .retain(|queued| !matches!(queued, Command::Go(_)));
             }
-            Command::Go(pace) if matches!(controls.pace, Pace::Free | Pace::To(_)) => controls.pace = pace,
+            Command::Go(pace) if matches!(controls.pace, Pace::Free | Pace::To(_)) => {
+                controls.pace = pace
+            }
             Command::Go(_) | Command::Write(..) => controls.queue.push_back(command),
             Command::Breaks(breaks) => controls.set_breaks(breaks, &self.script.graph),
             Command::Speed(speed) => controls.speed = speed,
             Command::Observed(readings) => {
-                let known = |(path, reading): (String, _)| Some((self.script.graph.tag(&path)?, reading));
+                let known =
+                    |(path, reading): (String, _)| Some((self.script.graph.tag(&path)?, reading));
                 let changes: Vec<Change> = readings.into_iter().filter_map(known).collect();
                 self.backlog.extend(changes);
             }
@@ -162,12 +170,18 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
         if self.to_replay.is_some() {
             return self.replay_writes().await;
         }
-        while let Some(command) = self.controls.inbox.as_mut().and_then(|inbox| inbox.try_recv().ok()) {
+        while let Some(command) = self
+            .controls
+            .inbox
+            .as_mut()
+            .and_then(|inbox| inbox.try_recv().ok())
+        {
             self.accept(command);
         }
         self.check_triggers();
         let (step, inside) = (self.cursor, self.beat.is_some());
-        let at_breakpoint = (!inside && self.controls.breaks.steps.contains(&step)).then(|| "breakpoint".to_owned());
+        let at_breakpoint = (!inside && self.controls.breaks.steps.contains(&step))
+            .then(|| "breakpoint".to_owned());
         let mut reason = self.controls.tripped.take().or(at_breakpoint);
         let arrived = match self.controls.pace {
             Pace::Paused | Pace::Beat => true,
@@ -181,14 +195,22 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
         let (began, mut announced) = (Instant::now(), false);
         loop {
             let paused = self.controls.pace == Pace::Paused;
-            match self.controls.queue.pop_front_if(|command| paused || matches!(command, Command::Write(..))) {
+            match self
+                .controls
+                .queue
+                .pop_front_if(|command| paused || matches!(command, Command::Write(..)))
+            {
                 Some(Command::Go(pace)) => self.controls.pace = pace,
                 Some(Command::Write(path, value)) => self.write_by_hand(&path, value).await?,
                 _ if !paused => break,
                 _ => {
                     self.record_changes();
                     if !std::mem::replace(&mut announced, true) {
-                        self.sink.phase(Phase::Paused { step, inside, reason: reason.take() });
+                        self.sink.phase(Phase::Paused {
+                            step,
+                            inside,
+                            reason: reason.take(),
+                        });
                     }
                     self.listen().await?;
                 }
@@ -199,7 +221,8 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
             self.controls.tripped = None;
             self.controls.paused_for += began.elapsed();
             if !self.target.is_stepped() && (inside || step > 0) {
-                self.sink.event(Event::Paused(Ticks::from_duration(began.elapsed())));
+                self.sink
+                    .event(Event::Paused(Ticks::from_duration(began.elapsed())));
             }
             self.sink.phase(Phase::Running);
             self.target.confirm().await?;

@@ -113,7 +113,10 @@ impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
 
     /// Runs to the end, or to the first failure.
     pub async fn play(&mut self) -> Ending {
-        let ending = self.run_until(self.script.plan.actions.len()).await.unwrap_or(Ending::new(Status::Succeeded));
+        let ending = self
+            .run_until(self.script.plan.actions.len())
+            .await
+            .unwrap_or(Ending::new(Status::Succeeded));
         self.controls.forget_queue();
         if ending.status == Status::Canceled {
             return ending;
@@ -161,7 +164,10 @@ impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
     async fn attempt(&mut self, step: usize) -> (StepResult, String) {
         let (script, began) = (self.script.clone(), self.controls.active_time());
         let (entry, action) = (&script.scenario.steps[step], &script.plan.actions[step]);
-        self.sink.event(Event::Started { step, at: self.target.now() });
+        self.sink.event(Event::Started {
+            step,
+            at: self.target.now(),
+        });
         self.beat = Some(0);
         let done = self.perform(entry.delay, action).await;
         let elapsed_ms = (self.controls.active_time() - began).as_secs_f64() * 1e3;
@@ -173,15 +179,23 @@ impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
         if self.lost.is_none() && touched_host {
             self.record_log().await;
         }
-        let ends_setup = step + 1 == self.script.scenario.setup_len() && outcome.result == StepResult::Ok;
+        let ends_setup =
+            step + 1 == self.script.scenario.setup_len() && outcome.result == StepResult::Ok;
         if (ends_setup || entry.section == Section::Steps)
             && outcome.result != StepResult::Unknown
             && let Err(fault) = self.sample((!ends_setup).then_some(step)).await
         {
-            outcome = Outcome { elapsed_ms, ..self.outcome_of(fault) };
+            outcome = Outcome {
+                elapsed_ms,
+                ..self.outcome_of(fault)
+            };
         }
         let summary = (outcome.result, outcome.detail.clone());
-        self.sink.event(Event::Ended { step, at: self.target.now(), outcome });
+        self.sink.event(Event::Ended {
+            step,
+            at: self.target.now(),
+            outcome,
+        });
         summary
     }
 
@@ -190,13 +204,20 @@ impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
             self.advance(delay).await?;
         }
         match action {
-            Action::Set(target, value) | Action::Drive(target, value) => self.write(target.member, value, false).await,
-            Action::Advance { seconds } => {
-                self.advance(Ticks::from_seconds(*seconds)).await.map(|()| Outcome::new(StepResult::Ok, ""))
+            Action::Set(target, value) | Action::Drive(target, value) => {
+                self.write(target.member, value, false).await
             }
-            Action::Settle { seconds, until } => self.settle(until, Ticks::from_seconds(*seconds)).await,
+            Action::Advance { seconds } => self
+                .advance(Ticks::from_seconds(*seconds))
+                .await
+                .map(|()| Outcome::new(StepResult::Ok, "")),
+            Action::Settle { seconds, until } => {
+                self.settle(until, Ticks::from_seconds(*seconds)).await
+            }
             Action::Expect(check) => self.expect(check).await,
-            Action::WaitUntil { check, seconds } => self.wait_until(check, Ticks::from_seconds(*seconds)).await,
+            Action::WaitUntil { check, seconds } => {
+                self.wait_until(check, Ticks::from_seconds(*seconds)).await
+            }
             Action::Read(subject) => self.read(subject).await,
             Action::Verify(checks) => self.verify(checks).await,
         }
@@ -205,7 +226,14 @@ impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
     fn outcome_of(&mut self, fault: Fault) -> Outcome {
         // A gateway that refuses a write has not let the run find out anything about the device.
         let fails = matches!(fault, Fault::Refused(_)) && !self.script.scenario.is_plc();
-        let outcome = Outcome::new(if fails { StepResult::Failed } else { StepResult::Unknown }, fault.to_string());
+        let outcome = Outcome::new(
+            if fails {
+                StepResult::Failed
+            } else {
+                StepResult::Unknown
+            },
+            fault.to_string(),
+        );
         if matches!(fault, Fault::Lost(_)) {
             self.lost = Some(fault);
         }

@@ -63,7 +63,9 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
             && self.controls.pace != Pace::Beat
             && !self.controls.wants_gate()
         {
-            match tokio::time::timeout_at(began + moved.duration().div_f64(speed), self.listen()).await {
+            match tokio::time::timeout_at(began + moved.duration().div_f64(speed), self.listen())
+                .await
+            {
                 Ok(heard) => heard?,
                 Err(_) => break,
             }
@@ -95,20 +97,36 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
 
     /// The time that counts against a budget.
     fn budget_clock(&self) -> Ticks {
-        if self.target.is_stepped() { self.target.now() } else { Ticks::from_duration(self.controls.active_time()) }
+        if self.target.is_stepped() {
+            self.target.now()
+        } else {
+            Ticks::from_duration(self.controls.active_time())
+        }
     }
 
-    pub(super) async fn wait_until(&mut self, check: &Check<Address>, budget: Ticks) -> Result<Outcome, Fault> {
+    pub(super) async fn wait_until(
+        &mut self,
+        check: &Check<Address>,
+        budget: Ticks,
+    ) -> Result<Outcome, Fault> {
         let (start, graph) = (self.budget_clock(), self.script.graph.clone());
         self.record_changes();
         let first = self.expect(check).await?;
         if first.result == StepResult::Ok {
-            return Ok(Outcome { detail: format!("held at once: {}", first.detail), ..first });
+            return Ok(Outcome {
+                detail: format!("held at once: {}", first.detail),
+                ..first
+            });
         }
         let satisfies = |(member, reading): &Change| {
-            *member == check.subject.member && check.holds(&graph, check.subject.pick(&reading.value), None)
+            *member == check.subject.member
+                && check.holds(&graph, check.subject.pick(&reading.value), None)
         };
-        let mut brief = self.since_drive.iter().find(|change| satisfies(change)).cloned();
+        let mut brief = self
+            .since_drive
+            .iter()
+            .find(|change| satisfies(change))
+            .cloned();
         self.release();
         let mut hops = 0;
         loop {
@@ -117,7 +135,12 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
             if self.target.is_stepped() {
                 stalled = self.move_clock(None).await? == Ticks::ZERO;
             } else if brief.is_none() {
-                brief = self.rest(POLL.min((start + budget - self.budget_clock()).duration()), satisfies).await?;
+                brief = self
+                    .rest(
+                        POLL.min((start + budget - self.budget_clock()).duration()),
+                        satisfies,
+                    )
+                    .await?;
             }
             let Finding { holds, words, seen } = match brief.take() {
                 Some((_, reading)) => self.assess(check, Some(reading), None),
@@ -125,20 +148,36 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
             };
             let elapsed = self.budget_clock() - start;
             let (result, detail) = match holds {
-                true if self.target.is_stepped() => (StepResult::Ok, format!("{words} after {}", count(hops, "hop"))),
+                true if self.target.is_stepped() => (
+                    StepResult::Ok,
+                    format!("{words} after {}", count(hops, "hop")),
+                ),
                 true => (StepResult::Ok, format!("{words} after {elapsed}")),
-                false if stalled => (StepResult::Failed, format!("{words}, and nothing more is scheduled")),
-                false if elapsed >= budget => (StepResult::Failed, format!("timed out after {elapsed}: {words}")),
+                false if stalled => (
+                    StepResult::Failed,
+                    format!("{words}, and nothing more is scheduled"),
+                ),
+                false if elapsed >= budget => (
+                    StepResult::Failed,
+                    format!("timed out after {elapsed}: {words}"),
+                ),
                 false => {
                     self.gate().await?;
                     continue;
                 }
             };
-            return Ok(Outcome { seen, ..Outcome::new(result, detail) });
+            return Ok(Outcome {
+                seen,
+                ..Outcome::new(result, detail)
+            });
         }
     }
 
-    pub(super) async fn settle(&mut self, targets: &[Address], budget: Ticks) -> Result<Outcome, Fault> {
+    pub(super) async fn settle(
+        &mut self,
+        targets: &[Address],
+        budget: Ticks,
+    ) -> Result<Outcome, Fault> {
         if targets.is_empty() {
             return Ok(Outcome::new(StepResult::Ok, "nothing to watch"));
         }
@@ -157,11 +196,18 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
                 self.pass(Ticks::from_duration(POLL)).await?;
             }
             let after = self.values(targets, View::True).await?;
-            let differing = |before: &[Value]| (0..after.len()).filter(|&n| !same(&before[n], &after[n])).collect();
+            let differing = |before: &[Value]| {
+                (0..after.len())
+                    .filter(|&n| !same(&before[n], &after[n]))
+                    .collect()
+            };
             let moved: Vec<usize> = differing(&before);
             quiet = if moved.is_empty() { quiet + 1 } else { 0 };
             if !moved.is_empty() {
-                moving = moved.iter().map(|&n| self.seen(&targets[n], after[n].clone().into())).collect();
+                moving = moved
+                    .iter()
+                    .map(|&n| self.seen(&targets[n], after[n].clone().into()))
+                    .collect();
             }
             let elapsed = self.budget_clock() - start;
             let settled = quiet >= if stepped { 1 } else { QUIET_POLLS };
@@ -170,25 +216,39 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
                 let names: Vec<_> = moving.iter().map(|seen| seen.path.as_str()).collect();
                 let mut outcome = match (settled, names.is_empty()) {
                     (true, _) => Outcome::new(StepResult::Ok, format!("settled after {elapsed}")),
-                    (false, true) => {
-                        Outcome::new(StepResult::Failed, format!("{budget} is too short for three quiet polls"))
-                    }
+                    (false, true) => Outcome::new(
+                        StepResult::Failed,
+                        format!("{budget} is too short for three quiet polls"),
+                    ),
                     (false, false) => {
-                        let detail = format!("did not settle in {elapsed}: {} kept moving", list(&names, 5));
-                        Outcome { seen: moving, ..Outcome::new(StepResult::Failed, detail) }
+                        let detail = format!(
+                            "did not settle in {elapsed}: {} kept moving",
+                            list(&names, 5)
+                        );
+                        Outcome {
+                            seen: moving,
+                            ..Outcome::new(StepResult::Failed, detail)
+                        }
                     }
                 };
                 outcome.held = truth.is_some();
                 if let Some(truth) = truth.filter(|truth| differing(truth).is_empty() != settled) {
                     let raced = (0..truth.len()).filter(|&n| !same(&truth[n], &before[n]));
-                    let seen = |n: usize, values: &[Value]| self.seen(&targets[n], values[n].clone().into());
-                    (outcome.seen, outcome.racy) = raced.map(|n| (seen(n, &before), seen(n, &truth))).unzip();
+                    let seen = |n: usize, values: &[Value]| {
+                        self.seen(&targets[n], values[n].clone().into())
+                    };
+                    (outcome.seen, outcome.racy) =
+                        raced.map(|n| (seen(n, &before), seen(n, &truth))).unzip();
                 }
                 return Ok(outcome);
             }
             self.gate().await?;
             // A write by hand at the gate is no movement across a hop.
-            before = if stepped { self.values(targets, View::True).await? } else { after };
+            before = if stepped {
+                self.values(targets, View::True).await?
+            } else {
+                after
+            };
         }
     }
 
@@ -207,11 +267,21 @@ mod tests {
 
     #[test]
     fn an_advance_is_cut_each_second_or_in_two_hundred_parts() {
-        let marks = |seconds: f64| slices(Ticks::from_seconds(seconds)).map(Ticks::seconds).collect::<Vec<_>>();
+        let marks = |seconds: f64| {
+            slices(Ticks::from_seconds(seconds))
+                .map(Ticks::seconds)
+                .collect::<Vec<_>>()
+        };
         assert_eq!(marks(2.5), [1.0, 2.0, 2.5]);
         assert_eq!(marks(1e-9), [0.0]);
         assert_eq!(marks(200.0)[..2], [1.0, 2.0]);
-        assert_eq!((marks(300.0).len(), marks(300.0)[0], marks(300.0)[199]), (200, 1.5, 300.0));
-        assert_eq!(marks(crate::scenario::MAX_SECONDS)[199], crate::scenario::MAX_SECONDS);
+        assert_eq!(
+            (marks(300.0).len(), marks(300.0)[0], marks(300.0)[199]),
+            (200, 1.5, 300.0)
+        );
+        assert_eq!(
+            marks(crate::scenario::MAX_SECONDS)[199],
+            crate::scenario::MAX_SECONDS
+        );
     }
 }

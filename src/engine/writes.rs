@@ -19,7 +19,12 @@ pub struct HandWrite {
 }
 
 impl<T: Target, S: Sink> Engine<'_, T, S> {
-    pub(super) async fn write(&mut self, id: MemberId, value: &Literal, hand: bool) -> Result<Outcome, Fault> {
+    pub(super) async fn write(
+        &mut self,
+        id: MemberId,
+        value: &Literal,
+        hand: bool,
+    ) -> Result<Outcome, Fault> {
         let graph = self.script.graph.clone();
         let member = &graph[id];
         let is_drive = member.contract().is_some();
@@ -28,24 +33,32 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
         } else if self.held.is_none() {
             self.hold().await?;
         }
-        let foreseen = writable::refusal(&member.schema, &member.name, &value.value).filter(|_| !is_drive);
+        let foreseen =
+            writable::refusal(&member.schema, &member.name, &value.value).filter(|_| !is_drive);
         // HTTP would take this null, where the host's own runner refuses it.
         if let Some(mistake) = foreseen.as_ref().filter(|_| value.value.is_null()) {
             return Err(Fault::Refused(format!("not sent: {mistake}")));
         }
-        self.sink.event(Event::Writing { member: id, value: mask::secrets(&member.schema, value.value.clone()), hand });
+        self.sink.event(Event::Writing {
+            member: id,
+            value: mask::secrets(&member.schema, value.value.clone()),
+            hand,
+        });
         match (self.target.write(id, &value.raw).await, foreseen) {
             (Ok(ack), _) => {
                 self.sink.event(Event::Wrote { accepted: true });
                 let plain = if is_drive { "driven" } else { "acknowledged" };
                 Ok(Outcome::new(
                     StepResult::Ok,
-                    ack.warning.map_or(plain.to_owned(), |text| format!("warning: {text}")),
+                    ack.warning
+                        .map_or(plain.to_owned(), |text| format!("warning: {text}")),
                 ))
             }
             (Err(Fault::Refused(why)), foreseen) => {
                 self.sink.event(Event::Wrote { accepted: false });
-                Err(Fault::Refused(foreseen.map_or(why, |mistake| format!("the host refused the value: {mistake}"))))
+                Err(Fault::Refused(foreseen.map_or(why, |mistake| {
+                    format!("the host refused the value: {mistake}")
+                })))
             }
             (Err(fault), _) => Err(fault),
         }
@@ -55,10 +68,15 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
     async fn hold(&mut self) -> Result<(), Fault> {
         let plan = self.script.plan.clone();
         // Only what can be read before the hold ends at the latest.
-        let holds_on =
-            |action: &&crate::scenario::Action<_>| !matches!(action, crate::scenario::Action::Advance { .. });
+        let holds_on = |action: &&crate::scenario::Action<_>| {
+            !matches!(action, crate::scenario::Action::Advance { .. })
+        };
         let ahead = plan.actions.iter().skip(self.cursor).take_while(holds_on);
-        let read: BTreeSet<MemberId> = ahead.flat_map(|a| a.reads()).chain(&plan.watch).map(|a| a.member).collect();
+        let read: BTreeSet<MemberId> = ahead
+            .flat_map(|a| a.reads())
+            .chain(&plan.watch)
+            .map(|a| a.member)
+            .collect();
         let mut held = Readings::new();
         for member in read {
             match self.target.read(member).await {
@@ -80,14 +98,23 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
     pub(super) async fn write_by_hand(&mut self, path: &str, value: Literal) -> Result<(), Fault> {
         let written = match self.script.graph.find(path) {
             Ok(address) => self.write(address.member, &value, true).await,
-            Err(_) => Err(Fault::Unknown("it is not part of this run. Pin it, and run again".to_owned())),
+            Err(_) => Err(Fault::Unknown(
+                "it is not part of this run. Pin it, and run again".to_owned(),
+            )),
         };
         self.target.take_response();
         self.record_changes();
-        self.hand_writes.push(HandWrite { step: self.cursor, beat: self.beat, path: path.to_owned(), value });
+        self.hand_writes.push(HandWrite {
+            step: self.cursor,
+            beat: self.beat,
+            path: path.to_owned(),
+            value,
+        });
         match written {
             Err(lost @ Fault::Lost(_)) => return Err(lost),
-            Err(fault) => self.sink.event(Event::Note(format!("{path} was not set by hand: {fault}"))),
+            Err(fault) => self
+                .sink
+                .event(Event::Note(format!("{path} was not set by hand: {fault}"))),
             Ok(_) => {}
         }
         Ok(())
@@ -98,7 +125,13 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
         loop {
             let here = (self.cursor, self.beat);
             let is_due = |write: &mut HandWrite| (write.step, write.beat) <= here;
-            let Some(write) = self.to_replay.as_mut().and_then(|writes| writes.pop_if(is_due)) else { return Ok(()) };
+            let Some(write) = self
+                .to_replay
+                .as_mut()
+                .and_then(|writes| writes.pop_if(is_due))
+            else {
+                return Ok(());
+            };
             self.write_by_hand(&write.path, write.value).await?;
         }
     }

@@ -57,7 +57,11 @@ impl Graph {
         };
         let mut graph = Self {
             topology: configuration.topology_name,
-            links: configuration.interface_mappings.iter().map(|l| (end(l, "source"), end(l, "target"))).collect(),
+            links: configuration
+                .interface_mappings
+                .iter()
+                .map(|l| (end(l, "source"), end(l, "target")))
+                .collect(),
             newer: configuration.contract_pairings.is_some(),
             ..Self::default()
         };
@@ -67,8 +71,16 @@ impl Graph {
             graph.add_contracts(block);
             graph.blocks.push(Block {
                 name: block.name.clone(),
-                services: block.services.iter().map(|service| service.identifier.clone()).collect(),
-                interfaces: block.interfaces.iter().map(|interface| interface.identifier.clone()).collect(),
+                services: block
+                    .services
+                    .iter()
+                    .map(|service| service.identifier.clone())
+                    .collect(),
+                interfaces: block
+                    .interfaces
+                    .iter()
+                    .map(|interface| interface.identifier.clone())
+                    .collect(),
                 members: first..graph.len() as u32,
             });
         }
@@ -83,11 +95,20 @@ impl Graph {
         let mut found = Vec::new();
         let mut carriers: HashMap<&str, usize> = HashMap::new();
         for service in &block.services {
-            let properties = service.service_properties.iter().map(|item| (item, Role::Property));
-            let points = service.service_measuring_points.iter().map(|item| (item, Role::MeasuringPoint));
+            let properties = service
+                .service_properties
+                .iter()
+                .map(|item| (item, Role::Property));
+            let points = service
+                .service_measuring_points
+                .iter()
+                .map(|item| (item, Role::MeasuringPoint));
             // A member that is both is one value, and the property's schema counts.
             let mut seen = HashSet::new();
-            for (item, role) in properties.chain(points).filter(|(item, _)| seen.insert(&item.identifier)) {
+            for (item, role) in properties
+                .chain(points)
+                .filter(|(item, _)| seen.insert(&item.identifier))
+            {
                 *carriers.entry(&item.identifier).or_default() += 1;
                 found.push((service, item, role));
             }
@@ -115,14 +136,28 @@ impl Graph {
         for item in &block.contracts {
             let notes = &item.annotations;
             let fields = |key: &str| notes[key].is_array().then(|| texts(&notes[key]));
-            let (input_fields, output_fields) = (fields("scenarioInputFields"), fields("scenarioOutputFields"));
+            let (input_fields, output_fields) = (
+                fields("scenarioInputFields"),
+                fields("scenarioOutputFields"),
+            );
             let is_output = notes["consumers"] == "ZeroOrOne";
-            let mapping = block.contract_mappings.iter().find(|m| m["contractIdentifier"] == item.identifier.as_str());
-            let keys = ["mappedServiceProviderIdentifier", "mappedServiceIdentifier", "mappedContractIdentifier"];
+            let mapping = block
+                .contract_mappings
+                .iter()
+                .find(|m| m["contractIdentifier"] == item.identifier.as_str());
+            let keys = [
+                "mappedServiceProviderIdentifier",
+                "mappedServiceIdentifier",
+                "mappedContractIdentifier",
+            ];
             let contract = Contract {
                 handler: text(&notes["contractHandlerActorName"]),
                 endpoint: mapping.map(|mapping| keys.map(|key| text(&mapping[key]))),
-                drivable: if self.newer { input_fields.is_some() } else { !is_output },
+                drivable: if self.newer {
+                    input_fields.is_some()
+                } else {
+                    !is_output
+                },
                 assertable: is_output || output_fields.is_some(),
                 output_fields,
                 forwards_to: None,
@@ -140,7 +175,11 @@ impl Graph {
                 path: path.clone(),
                 name: item.identifier.clone(),
                 block: block.name.clone(),
-                schema: Schema { kind, nullable: kind == Kind::Any, ..Schema::default() },
+                schema: Schema {
+                    kind,
+                    nullable: kind == Kind::Any,
+                    ..Schema::default()
+                },
                 role: Role::Contract(Box::new(contract)),
                 ..Member::default()
             };
@@ -149,8 +188,15 @@ impl Graph {
     }
 
     fn pair(&mut self, from: &Value, to: &Value, carries: &Value) {
-        let end = |end: &Value| self.contract(&text(&end["logicBlockName"]), &text(&end["contractIdentifier"])).ok();
-        if let (Some(from), Some(to), false) = (end(from), end(to), carries.is_null() || carries == false)
+        let end = |end: &Value| {
+            self.contract(
+                &text(&end["logicBlockName"]),
+                &text(&end["contractIdentifier"]),
+            )
+            .ok()
+        };
+        if let (Some(from), Some(to), false) =
+            (end(from), end(to), carries.is_null() || carries == false)
             && let Role::Contract(contract) = &mut self.members[from.index()].role
         {
             contract.forwards_to = Some(to);

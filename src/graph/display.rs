@@ -14,8 +14,15 @@ pub struct Reader<'a> {
 
 impl Graph {
     pub fn reader(&self, address: &Address) -> Reader<'_> {
-        let look = address.fields.is_empty().then(|| &self[address.member].look);
-        Reader { schema: self.schema(address), look, secret: self.is_secret(address) }
+        let look = address
+            .fields
+            .is_empty()
+            .then(|| &self[address.member].look);
+        Reader {
+            schema: self.schema(address),
+            look,
+            secret: self.is_secret(address),
+        }
     }
 }
 
@@ -27,14 +34,39 @@ impl Reader<'_> {
             _ if self.secret || self.schema.write_only => mask::HIDDEN.to_owned(),
             Value::Number(_) => self.with_unit(self.bare(value)),
             Value::Array(items) => {
-                let inner = Self { schema: self.schema.items.as_deref().unwrap_or(self.schema), ..self };
-                let shown = |item: &Value| if item.is_number() { inner.bare(item) } else { inner.show(item) };
+                let inner = Self {
+                    schema: self.schema.items.as_deref().unwrap_or(self.schema),
+                    ..self
+                };
+                let shown = |item: &Value| {
+                    if item.is_number() {
+                        inner.bare(item)
+                    } else {
+                        inner.show(item)
+                    }
+                };
                 let more = if items.len() > 50 { ", …" } else { "" };
-                let list = format!("[{}{more}]", items.iter().take(50).map(shown).collect::<Vec<_>>().join(", "));
-                if items.is_empty() { list } else { self.with_unit(list) }
+                let list = format!(
+                    "[{}{more}]",
+                    items
+                        .iter()
+                        .take(50)
+                        .map(shown)
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                );
+                if items.is_empty() {
+                    list
+                } else {
+                    self.with_unit(list)
+                }
             }
             Value::Object(_) => {
-                let fields: Vec<_> = self.fields(value).iter().map(|(key, text)| format!("{key}: {text}")).collect();
+                let fields: Vec<_> = self
+                    .fields(value)
+                    .iter()
+                    .map(|(key, text)| format!("{key}: {text}"))
+                    .collect();
                 format!("{{{}}}", fields.join(", "))
             }
             Value::String(text) => self.text(text),
@@ -50,9 +82,10 @@ impl Reader<'_> {
                 Some(float) if number.is_f64() => float.to_string(),
                 _ => number.to_string(),
             }),
-            Value::String(text) if self.schema.format == Format::Duration => {
-                Value::from(duration::from_iso(text).map_or_else(|| text.clone(), duration::to_clock)).to_string()
-            }
+            Value::String(text) if self.schema.format == Format::Duration => Value::from(
+                duration::from_iso(text).map_or_else(|| text.clone(), duration::to_clock),
+            )
+            .to_string(),
             _ => mask::secrets(self.schema, value.clone()).to_string(),
         }
     }
@@ -71,7 +104,15 @@ impl Reader<'_> {
         let plain = Schema::default();
         let read = |(key, value): (&String, &Value)| {
             let schema = self.schema.field(key).unwrap_or(&plain);
-            (key.clone(), Reader { schema, look: None, secret: self.secret }.show(value))
+            (
+                key.clone(),
+                Reader {
+                    schema,
+                    look: None,
+                    secret: self.secret,
+                }
+                .show(value),
+            )
         };
         value.as_object().into_iter().flatten().map(read).collect()
     }
@@ -79,7 +120,9 @@ impl Reader<'_> {
     /// A number on this member's scale, such as an axis label, with no unit.
     pub fn amount(self, number: f64) -> String {
         match self.look.and_then(|look| look.decimals) {
-            _ if self.schema.format == Format::Duration => duration::readable(super::Ticks::from_seconds(number)),
+            _ if self.schema.format == Format::Duration => {
+                duration::readable(super::Ticks::from_seconds(number))
+            }
             Some(decimals) if number.abs() < 1e15 => format!("{:.decimals$}", number + 0.0),
             _ => significant(number),
         }
@@ -97,7 +140,9 @@ impl Reader<'_> {
     /// The value as a point on a numeric axis, if it is a number or a duration.
     pub fn magnitude(self, value: &Value) -> Option<f64> {
         match value {
-            Value::String(text) if self.schema.format == Format::Duration => Some(duration::from_iso(text)?.seconds()),
+            Value::String(text) if self.schema.format == Format::Duration => {
+                Some(duration::from_iso(text)?.seconds())
+            }
             _ => value.as_f64(),
         }
     }
@@ -115,7 +160,9 @@ impl Reader<'_> {
 
     fn bare(self, value: &Value) -> String {
         match value.as_f64() {
-            Some(number) if value.is_f64() || self.look.is_some_and(|look| look.decimals.is_some()) => {
+            Some(number)
+                if value.is_f64() || self.look.is_some_and(|look| look.decimals.is_some()) =>
+            {
                 self.amount(number)
             }
             _ => value.to_string(),
@@ -125,9 +172,10 @@ impl Reader<'_> {
     fn text(self, text: &str) -> String {
         let read = match self.schema.format {
             Format::Duration => duration::from_iso(text).map(duration::readable),
-            Format::DateTime => {
-                text.parse::<jiff::Timestamp>().ok().map(|time| time.strftime("%Y-%m-%d %H:%M:%S UTC").to_string())
-            }
+            Format::DateTime => text
+                .parse::<jiff::Timestamp>()
+                .ok()
+                .map(|time| time.strftime("%Y-%m-%d %H:%M:%S UTC").to_string()),
             _ if text.is_empty() => Some("\"\"".to_owned()),
             _ => self.look.and_then(|look| look.labels.get(text)).cloned(),
         };
@@ -141,6 +189,9 @@ pub fn significant(number: f64) -> String {
         0.0 => "0".to_owned(),
         size if !(1e-6..1e15).contains(&size) => format!("{number:.2e}"),
         size if size >= 1e5 => format!("{number:.0}"),
-        _ => format!("{number:.5e}").parse::<f64>().unwrap_or(number).to_string(),
+        _ => format!("{number:.5e}")
+            .parse::<f64>()
+            .unwrap_or(number)
+            .to_string(),
     }
 }

@@ -20,22 +20,31 @@ pub fn timestamps(schema: &Schema, value: Value) -> Value {
         match value {
             Value::String(text) if text.parse::<jiff::Timestamp>().is_ok() => STAMP.into(),
             Value::Array(items) => items.into_iter().map(by_look).collect(),
-            Value::Object(fields) => fields.into_iter().map(|(key, value)| (key, by_look(value))).collect(),
+            Value::Object(fields) => fields
+                .into_iter()
+                .map(|(key, value)| (key, by_look(value)))
+                .collect(),
             other => other,
         }
     }
     match schema.kind {
         super::Kind::Any => by_look(value),
-        _ => replace(schema, value, &|schema| schema.format == Format::DateTime, STAMP),
+        _ => replace(
+            schema,
+            value,
+            &|schema| schema.format == Format::DateTime,
+            STAMP,
+        ),
     }
 }
 
 fn replace(schema: &Schema, value: Value, hide: &impl Fn(&Schema) -> bool, with: &str) -> Value {
     match (value, &schema.items) {
         (value, _) if value.is_null() || !schema.any(hide) => value,
-        (Value::Array(values), Some(items)) if !hide(schema) => {
-            values.into_iter().map(|value| replace(items, value, hide, with)).collect()
-        }
+        (Value::Array(values), Some(items)) if !hide(schema) => values
+            .into_iter()
+            .map(|value| replace(items, value, hide, with))
+            .collect(),
         (Value::Object(fields), _) if !hide(schema) => {
             let masked = |(key, value): (String, Value)| match schema.field(&key) {
                 Some(field) => (key, replace(field, value, hide, with)),

@@ -125,13 +125,28 @@ impl Graph {
     pub fn add_tag(&mut self, path: &str) -> MemberId {
         self.tag(path).unwrap_or_else(|| {
             let name = path.rsplit(['/', ']']).next().unwrap_or(path).to_owned();
-            let schema = Schema { format: Format::Tag, nullable: true, ..Schema::default() };
-            self.push(path.to_lowercase(), Member { path: path.to_owned(), name, schema, ..Member::default() })
+            let schema = Schema {
+                format: Format::Tag,
+                nullable: true,
+                ..Schema::default()
+            };
+            self.push(
+                path.to_lowercase(),
+                Member {
+                    path: path.to_owned(),
+                    name,
+                    schema,
+                    ..Member::default()
+                },
+            )
         })
     }
 
     pub fn tag(&self, path: &str) -> Option<MemberId> {
-        self.by_path.get(&path.to_lowercase()).copied().filter(|&id| matches!(self[id].role, Role::Tag))
+        self.by_path
+            .get(&path.to_lowercase())
+            .copied()
+            .filter(|&id| matches!(self[id].role, Role::Tag))
     }
 
     fn push(&mut self, key: String, member: Member) -> MemberId {
@@ -154,7 +169,10 @@ impl Graph {
     }
 
     pub fn members_of(&self, block: &Block) -> impl Iterator<Item = (MemberId, &Member)> {
-        block.members.clone().map(|index| (MemberId(index), &self[MemberId(index)]))
+        block
+            .members
+            .clone()
+            .map(|index| (MemberId(index), &self[MemberId(index)]))
     }
 
     pub fn block(&self, name: &str) -> Option<&Block> {
@@ -173,8 +191,12 @@ impl Index<MemberId> for Graph {
 /// Whether a value nests deeper than `most` levels.
 pub fn is_deeper(value: &serde_json::Value, most: usize) -> bool {
     match value {
-        serde_json::Value::Array(items) => most == 0 || items.iter().any(|item| is_deeper(item, most - 1)),
-        serde_json::Value::Object(fields) => most == 0 || fields.values().any(|item| is_deeper(item, most - 1)),
+        serde_json::Value::Array(items) => {
+            most == 0 || items.iter().any(|item| is_deeper(item, most - 1))
+        }
+        serde_json::Value::Object(fields) => {
+            most == 0 || fields.values().any(|item| is_deeper(item, most - 1))
+        }
         _ => false,
     }
 }

@@ -16,7 +16,9 @@ impl Reading {
     /// Whether a quality vouches for its value. The two exceptions are writes that the PLC has not confirmed.
     pub fn is_confirmed(quality: &str) -> bool {
         let quality = quality.to_lowercase();
-        Self::is_good(&quality) && !quality.starts_with("good_provisional") && !quality.starts_with("good_writepending")
+        Self::is_good(&quality)
+            && !quality.starts_with("good_provisional")
+            && !quality.starts_with("good_writepending")
     }
 
     pub fn is_good(quality: &str) -> bool {
@@ -25,13 +27,18 @@ impl Reading {
 
     /// The quality, if it is one that no check may pass on.
     pub fn doubt(&self) -> Option<&str> {
-        self.quality.as_deref().filter(|quality| !Self::is_confirmed(quality))
+        self.quality
+            .as_deref()
+            .filter(|quality| !Self::is_confirmed(quality))
     }
 }
 
 impl From<Value> for Reading {
     fn from(value: Value) -> Self {
-        Self { value, quality: None }
+        Self {
+            value,
+            quality: None,
+        }
     }
 }
 
@@ -65,7 +72,11 @@ impl LogLine {
 
     /// The message, and the first line of its exception.
     pub fn gist(&self) -> String {
-        match self.exception.as_deref().and_then(|exception| exception.lines().next()) {
+        match self
+            .exception
+            .as_deref()
+            .and_then(|exception| exception.lines().next())
+        {
             Some(cause) => format!("{} ({cause})", self.message),
             None => self.message.clone(),
         }

@@ -16,21 +16,31 @@ pub struct Address {
 
 impl From<MemberId> for Address {
     fn from(member: MemberId) -> Self {
-        Self { member, fields: Vec::new() }
+        Self {
+            member,
+            fields: Vec::new(),
+        }
     }
 }
 
 impl Address {
     /// The addressed part of the member's value. A null struct on the way reads as null.
     pub fn pick<'a>(&self, value: &'a Value) -> &'a Value {
-        self.fields.iter().fold(value, |value, name| field(value, name).unwrap_or(&Value::Null))
+        self.fields.iter().fold(value, |value, name| {
+            field(value, name).unwrap_or(&Value::Null)
+        })
     }
 }
 
 /// A field of a struct value, in any letter case.
 pub fn field<'a>(value: &'a Value, name: &str) -> Option<&'a Value> {
     let fields = value.as_object()?;
-    fields.get(name).or_else(|| fields.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value))
+    fields.get(name).or_else(|| {
+        fields
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value)
+    })
 }
 
 /// Splits a path that has the right shape, whatever graph it is meant for.
@@ -48,41 +58,83 @@ impl Graph {
     pub fn resolve(&self, path: &str) -> Result<Address, Mistake> {
         let segments = segments(path)?;
         let block = self.named_block(segments[0])?;
-        let members = || self.members_of(block).filter(|(_, member)| member.contract().is_none());
-        let qualified = segments.len() > 2 && block.services.iter().any(|service| service == segments[1]);
+        let members = || {
+            self.members_of(block)
+                .filter(|(_, member)| member.contract().is_none())
+        };
+        let qualified =
+            segments.len() > 2 && block.services.iter().any(|service| service == segments[1]);
         if qualified && members().any(|(_, member)| member.name == segments[1]) {
-            let problem = format!("'{path}' is ambiguous: '{}' is both a service and a member", segments[1]);
+            let problem = format!(
+                "'{path}' is ambiguous: '{}' is both a service and a member",
+                segments[1]
+            );
             return Err(Mistake::new(problem, "rename the service or the member"));
         }
-        let (name, fields) = if qualified { (segments[2], &segments[3..]) } else { (segments[1], &segments[2..]) };
-        let in_scope = || members().filter(|(_, member)| !qualified || member.service == segments[1]);
-        let found: Vec<_> = in_scope().filter(|(_, member)| member.name == name).collect();
+        let (name, fields) = if qualified {
+            (segments[2], &segments[3..])
+        } else {
+            (segments[1], &segments[2..])
+        };
+        let in_scope =
+            || members().filter(|(_, member)| !qualified || member.service == segments[1]);
+        let found: Vec<_> = in_scope()
+            .filter(|(_, member)| member.name == name)
+            .collect();
         match found[..] {
-            [(member, found)] => Ok(Address { member, fields: follow(&found.schema, name, fields)? }),
+            [(member, found)] => Ok(Address {
+                member,
+                fields: follow(&found.schema, name, fields)?,
+            }),
             [] => {
                 let owner = segments[..1 + usize::from(qualified)].join(".");
-                let services = block.services.iter().map(String::as_str).filter(|_| !qualified && segments.len() > 2);
+                let services = block
+                    .services
+                    .iter()
+                    .map(String::as_str)
+                    .filter(|_| !qualified && segments.len() > 2);
                 let fix = match self.contract(&block.name, name) {
-                    Ok(_) => "that is a contract: use serviceProviderSet or serviceProviderExpect".to_owned(),
-                    Err(_) => suggest(name, in_scope().map(|(_, member)| member.name.as_str()).chain(services)),
+                    Ok(_) => "that is a contract: use serviceProviderSet or serviceProviderExpect"
+                        .to_owned(),
+                    Err(_) => suggest(
+                        name,
+                        in_scope()
+                            .map(|(_, member)| member.name.as_str())
+                            .chain(services),
+                    ),
                 };
-                Err(Mistake::new(format!("'{owner}' has no member '{name}'"), fix))
+                Err(Mistake::new(
+                    format!("'{owner}' has no member '{name}'"),
+                    fix,
+                ))
             }
             _ => {
-                let paths: Vec<&str> = found.iter().map(|(_, member)| member.path.as_str()).collect();
+                let paths: Vec<&str> = found
+                    .iter()
+                    .map(|(_, member)| member.path.as_str())
+                    .collect();
                 let problem = format!("'{path}' is ambiguous: several services have '{name}'");
-                Err(Mistake::new(problem, format!("write {}", paths.join(" or "))))
+                Err(Mistake::new(
+                    problem,
+                    format!("write {}", paths.join(" or ")),
+                ))
             }
         }
     }
 
     pub fn contract(&self, block: &str, name: &str) -> Result<MemberId, Mistake> {
         let found = self.named_block(block)?;
-        let contracts = || self.members_of(found).filter(|(_, member)| member.contract().is_some());
-        contracts().find(|(_, member)| member.name == name).map(|(id, _)| id).ok_or_else(|| {
-            let fix = suggest(name, contracts().map(|(_, member)| member.name.as_str()));
-            Mistake::new(format!("'{block}' has no contract '{name}'"), fix)
-        })
+        let contracts = || {
+            self.members_of(found)
+                .filter(|(_, member)| member.contract().is_some())
+        };
+        contracts()
+            .find(|(_, member)| member.name == name)
+            .map(|(id, _)| id)
+            .ok_or_else(|| {
+                let fix = suggest(name, contracts().map(|(_, member)| member.name.as_str()));
+                Mistake::new(format!("'{block}' has no contract '{name}'"), fix)
+            })
     }
 
     /// Resolves anything that [`Graph::path`] gives: a name path, a contract or a tag.
@@ -94,13 +146,17 @@ impl Graph {
             let fix = suggest(path, self.members().map(|(_, member)| member.path.as_str()));
             return Err(Mistake::new(format!("nothing is named '{path}'"), fix));
         }
-        self.resolve(path).or_else(|error| match path.split('.').collect::<Vec<_>>()[..] {
-            [block, contract, ref fields @ ..] => {
-                let member = self.contract(block, contract).map_err(|_| error)?;
-                Ok(Address { member, fields: fields.iter().map(|&field| field.to_owned()).collect() })
-            }
-            _ => Err(error),
-        })
+        self.resolve(path)
+            .or_else(|error| match path.split('.').collect::<Vec<_>>()[..] {
+                [block, contract, ref fields @ ..] => {
+                    let member = self.contract(block, contract).map_err(|_| error)?;
+                    Ok(Address {
+                        member,
+                        fields: fields.iter().map(|&field| field.to_owned()).collect(),
+                    })
+                }
+                _ => Err(error),
+            })
     }
 
     /// The one spelling of an address that pins and evidence use.
@@ -114,9 +170,16 @@ impl Graph {
     }
 
     pub fn schema(&self, address: &Address) -> &Schema {
-        static UNKNOWN: LazyLock<Schema> = LazyLock::new(|| Schema { nullable: true, ..Schema::default() });
+        static UNKNOWN: LazyLock<Schema> = LazyLock::new(|| Schema {
+            nullable: true,
+            ..Schema::default()
+        });
         let whole = &self[address.member].schema;
-        address.fields.iter().try_fold(whole, |schema, name| schema.field(name)).unwrap_or(&UNKNOWN)
+        address
+            .fields
+            .iter()
+            .try_fold(whole, |schema, name| schema.field(name))
+            .unwrap_or(&UNKNOWN)
     }
 
     pub fn is_secret(&self, address: &Address) -> bool {
@@ -147,7 +210,11 @@ impl Graph {
 }
 
 /// Checks a field path against the schema, and gives it with capitals, as authors write it.
-fn follow<'a>(mut schema: &Schema, mut owner: &'a str, fields: &[&'a str]) -> Result<Vec<String>, Mistake> {
+fn follow<'a>(
+    mut schema: &Schema,
+    mut owner: &'a str,
+    fields: &[&'a str],
+) -> Result<Vec<String>, Mistake> {
     for name in fields {
         if schema.kind != Kind::Struct {
             let problem = format!("'{owner}' is not a struct, so it has no field '{name}'");
@@ -155,23 +222,41 @@ fn follow<'a>(mut schema: &Schema, mut owner: &'a str, fields: &[&'a str]) -> Re
         }
         let key = recase(name, char::to_ascii_lowercase);
         let Some((_, inner)) = schema.fields.iter().find(|(known, _)| *known == key) else {
-            let known: Vec<_> = schema.fields.iter().map(|(key, _)| recase(key, char::to_ascii_uppercase)).collect();
+            let known: Vec<_> = schema
+                .fields
+                .iter()
+                .map(|(key, _)| recase(key, char::to_ascii_uppercase))
+                .collect();
             let fix = suggest(name, known.iter().map(String::as_str));
-            return Err(Mistake::new(format!("'{owner}' has no field '{name}'"), fix));
+            return Err(Mistake::new(
+                format!("'{owner}' has no field '{name}'"),
+                fix,
+            ));
         };
         (schema, owner) = (inner, name);
     }
     if !fields.is_empty() && schema.kind.is_compound() {
         let problem = format!("the field '{owner}' is {}", schema.kind.noun());
-        return Err(Mistake::new(problem, "a field path must end in a number, a boolean or text"));
+        return Err(Mistake::new(
+            problem,
+            "a field path must end in a number, a boolean or text",
+        ));
     }
-    Ok(fields.iter().map(|name| recase(name, char::to_ascii_uppercase)).collect())
+    Ok(fields
+        .iter()
+        .map(|name| recase(name, char::to_ascii_uppercase))
+        .collect())
 }
 
 fn recase(name: &str, case: fn(&char) -> char) -> String {
-    name.chars().enumerate().map(|(index, c)| if index == 0 { case(&c) } else { c }).collect()
+    name.chars()
+        .enumerate()
+        .map(|(index, c)| if index == 0 { case(&c) } else { c })
+        .collect()
 }
 
 fn join(start: &str, fields: &[String]) -> String {
-    fields.iter().fold(start.to_owned(), |path, field| path + "." + field)
+    fields
+        .iter()
+        .fold(start.to_owned(), |path, field| path + "." + field)
 }

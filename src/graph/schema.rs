@@ -84,8 +84,14 @@ pub struct Schema {
 
 impl Schema {
     pub fn from_json(json: &Value) -> Self {
-        let types = json["type"].as_str().map_or_else(|| texts(&json["type"]), |name| vec![name.to_owned()]);
-        let kind = match types.iter().map(String::as_str).find(|&name| name != "null") {
+        let types = json["type"]
+            .as_str()
+            .map_or_else(|| texts(&json["type"]), |name| vec![name.to_owned()]);
+        let kind = match types
+            .iter()
+            .map(String::as_str)
+            .find(|&name| name != "null")
+        {
             Some("number") => Kind::Number,
             Some("integer") => Kind::Integer,
             Some("boolean") => Kind::Boolean,
@@ -113,24 +119,40 @@ impl Schema {
             choices: texts(&json["enum"]),
             minimum: json["minimum"].as_f64(),
             maximum: json["maximum"].as_f64(),
-            unit: json["x-unit"].as_str().filter(|unit| !unit.is_empty()).map(str::to_owned),
+            unit: json["x-unit"]
+                .as_str()
+                .filter(|unit| !unit.is_empty())
+                .map(str::to_owned),
             read_only: json["readOnly"] == true,
             write_only: json["writeOnly"] == true,
-            fields: entries(&json["properties"]).map(|(key, field)| (key.clone(), Self::from_json(field))).collect(),
+            fields: entries(&json["properties"])
+                .map(|(key, field)| (key.clone(), Self::from_json(field)))
+                .collect(),
             required: texts(&json["required"]),
-            items: json.get("items").map(|items| Box::new(Self::from_json(items))),
+            items: json
+                .get("items")
+                .map(|items| Box::new(Self::from_json(items))),
             description: json["description"].as_str().map(str::to_owned),
         }
     }
 
     /// A field's schema. Case is ignored, since `sOC` in the schema is `soc` on the wire.
     pub fn field(&self, name: &str) -> Option<&Self> {
-        self.fields.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, schema)| schema)
+        self.fields
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case(name))
+            .map(|(_, schema)| schema)
     }
 
     /// Whether `test` holds for this schema or for one inside it.
     pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        test(self) || self.fields.iter().map(|(_, field)| field).chain(self.items.as_deref()).any(|part| part.any(test))
+        test(self)
+            || self
+                .fields
+                .iter()
+                .map(|(_, field)| field)
+                .chain(self.items.as_deref())
+                .any(|part| part.any(test))
     }
 
     pub fn has_secret(&self) -> bool {
@@ -165,9 +187,15 @@ impl Presentation {
         };
         Self {
             display_name: json["displayName"].as_str().map(str::to_owned),
-            decimals: json["decimals"].as_u64().map(|decimals| decimals.min(15) as usize),
-            labels: entries(&json["enumLabels"]).filter_map(|(k, v)| Some((k.clone(), v.as_str()?.into()))).collect(),
-            severities: entries(&json["statusMappings"]).filter_map(|(k, v)| Some((k.clone(), severity(v)?))).collect(),
+            decimals: json["decimals"]
+                .as_u64()
+                .map(|decimals| decimals.min(15) as usize),
+            labels: entries(&json["enumLabels"])
+                .filter_map(|(k, v)| Some((k.clone(), v.as_str()?.into())))
+                .collect(),
+            severities: entries(&json["statusMappings"])
+                .filter_map(|(k, v)| Some((k.clone(), severity(v)?)))
+                .collect(),
         }
     }
 }
@@ -177,5 +205,10 @@ fn entries(json: &Value) -> impl Iterator<Item = (&String, &Value)> {
 }
 
 pub(super) fn texts(json: &Value) -> Vec<String> {
-    json.as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect()
+    json.as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
+        .map(str::to_owned)
+        .collect()
 }

@@ -7,7 +7,9 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Ticks(pub i64);
 
 impl Ticks {
@@ -34,7 +36,9 @@ impl Ticks {
     }
 
     pub fn timestamp(self) -> Timestamp {
-        Self::EPOCH.checked_add(SignedDuration::from_nanos(self.0.saturating_mul(100))).unwrap_or(Timestamp::MAX)
+        Self::EPOCH
+            .checked_add(SignedDuration::from_nanos(self.0.saturating_mul(100)))
+            .unwrap_or(Timestamp::MAX)
     }
 
     pub fn seconds(self) -> f64 {
@@ -69,6 +73,9 @@ impl Sub for Ticks {
 impl fmt::Display for Ticks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = format!("{:.3}", self.seconds());
-        f.pad(&format!("{} s", text.trim_end_matches('0').trim_end_matches('.')))
+        f.pad(&format!(
+            "{} s",
+            text.trim_end_matches('0').trim_end_matches('.')
+        ))
     }
 }

@@ -12,47 +12,95 @@ pub fn refusal(schema: &Schema, name: &str, value: &Value) -> Option<Mistake> {
 
 fn check(schema: &Schema, name: &str, value: &Value, whole_member: bool) -> Option<Mistake> {
     let refuse = |problem: String, fix: &str| Some(Mistake::new(problem, fix));
-    let shown = if schema.has_secret() { "the value".to_owned() } else { crate::text::fit(&value.to_string(), 60) };
+    let shown = if schema.has_secret() {
+        "the value".to_owned()
+    } else {
+        crate::text::fit(&value.to_string(), 60)
+    };
     match value {
         Value::Null if schema.nullable => None,
-        Value::Null => refuse(format!("'{name}' cannot be null"), &format!("write {}", schema.kind.noun())),
+        Value::Null => refuse(
+            format!("'{name}' cannot be null"),
+            &format!("write {}", schema.kind.noun()),
+        ),
         _ if !schema.kind.admits(value) => {
             let unquote = value.is_string() && !schema.kind.is_compound();
-            let fix = if unquote { "drop the quotes".to_owned() } else { format!("write {}", schema.kind.noun()) };
-            refuse(format!("'{name}' takes {}, and {shown} is not", schema.kind.noun()), &fix)
+            let fix = if unquote {
+                "drop the quotes".to_owned()
+            } else {
+                format!("write {}", schema.kind.noun())
+            };
+            refuse(
+                format!("'{name}' takes {}, and {shown} is not", schema.kind.noun()),
+                &fix,
+            )
         }
-        Value::Number(number) if schema.kind == Kind::Integer => match (schema.format, number.as_f64()?) {
-            _ if number.is_f64() => refuse(format!("'{name}' takes an integer, not {shown}"), "drop the decimal point"),
-            (Format::Whole(least, most), n) if n < least || n > most => {
-                refuse(format!("{shown} does not fit '{name}'"), &format!("stay within {least} and {most}"))
+        Value::Number(number) if schema.kind == Kind::Integer => {
+            match (schema.format, number.as_f64()?) {
+                _ if number.is_f64() => refuse(
+                    format!("'{name}' takes an integer, not {shown}"),
+                    "drop the decimal point",
+                ),
+                (Format::Whole(least, most), n) if n < least || n > most => refuse(
+                    format!("{shown} does not fit '{name}'"),
+                    &format!("stay within {least} and {most}"),
+                ),
+                _ => None,
             }
-            _ => None,
-        },
+        }
         Value::String(text) if !schema.choices.is_empty() && !schema.choices.contains(text) => {
-            refuse(format!("'{name}' has no choice {shown}"), &suggest(text, schema.choices.iter().map(String::as_str)))
+            refuse(
+                format!("'{name}' has no choice {shown}"),
+                &suggest(text, schema.choices.iter().map(String::as_str)),
+            )
         }
         Value::String(text) => {
             let (good, example) = match schema.format {
                 Format::Duration => {
                     let by_clock = whole_member && duration::from_clock(text).is_some();
-                    (by_clock || duration::from_iso(text).is_some(), "a duration such as \"PT1M5S\"")
+                    (
+                        by_clock || duration::from_iso(text).is_some(),
+                        "a duration such as \"PT1M5S\"",
+                    )
                 }
                 Format::DateTime => (
-                    text.parse::<jiff::Timestamp>().is_ok() || text.parse::<jiff::civil::DateTime>().is_ok(),
+                    text.parse::<jiff::Timestamp>().is_ok()
+                        || text.parse::<jiff::civil::DateTime>().is_ok(),
                     "a time such as \"2026-03-01T12:00:00Z\"",
                 ),
-                Format::Uuid => (text.chars().filter(char::is_ascii_hexdigit).count() == 32, "a uuid of 32 hex digits"),
+                Format::Uuid => (
+                    text.chars().filter(char::is_ascii_hexdigit).count() == 32,
+                    "a uuid of 32 hex digits",
+                ),
                 _ => (true, ""),
             };
-            if good { None } else { refuse(format!("'{name}' cannot take {shown}"), &format!("write {example}")) }
+            if good {
+                None
+            } else {
+                refuse(
+                    format!("'{name}' cannot take {shown}"),
+                    &format!("write {example}"),
+                )
+            }
         }
-        Value::Array(items) => items.iter().find_map(|item| check(schema.items.as_ref()?, name, item, false)),
-        Value::Object(fields) => match schema.required.iter().find(|key| field(value, key).is_none()) {
-            Some(key) => refuse(format!("'{name}' needs the field '{key}'"), "a struct is written whole: add it"),
-            None => fields.iter().find_map(|(key, inner)| match schema.field(key) {
-                Some(field) => check(field, &format!("{name}.{key}"), inner, false),
-                None => None,
-            }),
+        Value::Array(items) => items
+            .iter()
+            .find_map(|item| check(schema.items.as_ref()?, name, item, false)),
+        Value::Object(fields) => match schema
+            .required
+            .iter()
+            .find(|key| field(value, key).is_none())
+        {
+            Some(key) => refuse(
+                format!("'{name}' needs the field '{key}'"),
+                "a struct is written whole: add it",
+            ),
+            None => fields
+                .iter()
+                .find_map(|(key, inner)| match schema.field(key) {
+                    Some(field) => check(field, &format!("{name}.{key}"), inner, false),
+                    None => None,
+                }),
         },
         _ => None,
     }
@@ -64,14 +112,20 @@ pub fn out_of_range(schema: &Schema, name: &str, value: &Value) -> Option<Mistak
         _ if schema.write_only => None,
         Value::Number(number) => {
             let number = number.as_f64()?;
-            let outside = schema.minimum.is_some_and(|m| number < m) || schema.maximum.is_some_and(|m| number > m);
-            let fix = format!("its range is {}, and the host does not enforce it", range(schema)?);
+            let outside = schema.minimum.is_some_and(|m| number < m)
+                || schema.maximum.is_some_and(|m| number > m);
+            let fix = format!(
+                "its range is {}, and the host does not enforce it",
+                range(schema)?
+            );
             outside.then(|| Mistake::new(format!("{number} is outside the range of '{name}'"), fix))
         }
-        Value::Array(items) => items.iter().find_map(|item| out_of_range(schema.items.as_ref()?, name, item)),
-        Value::Object(fields) => {
-            fields.iter().find_map(|(key, inner)| out_of_range(schema.field(key)?, &format!("{name}.{key}"), inner))
-        }
+        Value::Array(items) => items
+            .iter()
+            .find_map(|item| out_of_range(schema.items.as_ref()?, name, item)),
+        Value::Object(fields) => fields.iter().find_map(|(key, inner)| {
+            out_of_range(schema.field(key)?, &format!("{name}.{key}"), inner)
+        }),
         _ => None,
     }
 }

@@ -17,7 +17,9 @@ pub struct Reply {
 impl Reply {
     /// The body as JSON, unless it is something else or nests too deep.
     pub fn json(&self) -> Option<Value> {
-        serde_json::from_str(&self.body).ok().filter(|value| !is_deeper(value, MAX_DEPTH))
+        serde_json::from_str(&self.body)
+            .ok()
+            .filter(|value| !is_deeper(value, MAX_DEPTH))
     }
 
     /// The reply in a few words, for a message about one that makes no sense.
@@ -26,7 +28,9 @@ impl Reply {
         match body.chars().next() {
             None => format!("an empty HTTP {}", self.status),
             Some('<') => format!("an HTML page (HTTP {}): {}", self.status, fit(body, 80)),
-            _ if self.json().is_none() && serde_json::from_str::<serde::de::IgnoredAny>(body).is_ok() => {
+            _ if self.json().is_none()
+                && serde_json::from_str::<serde::de::IgnoredAny>(body).is_ok() =>
+            {
                 format!("JSON that nests over the limit of {MAX_DEPTH} levels")
             }
             _ => format!("HTTP {} {}", self.status, fit(body, 200)),
@@ -54,7 +58,9 @@ pub fn client() -> ClientBuilder {
         reason = "ring has no post-quantum key exchange, but it builds with no tools beyond a C compiler"
     )]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    Client::builder().redirect(reqwest::redirect::Policy::none()).retry(reqwest::retry::never())
+    Client::builder()
+        .redirect(reqwest::redirect::Policy::none())
+        .retry(reqwest::retry::never())
 }
 
 /// `base` with further path segments, each percent-encoded.
@@ -67,12 +73,16 @@ pub fn url(base: &Url, segments: &[&str]) -> Url {
 }
 
 pub fn with_json(request: RequestBuilder, body: String) -> RequestBuilder {
-    request.header(reqwest::header::CONTENT_TYPE, "application/json").body(body)
+    request
+        .header(reqwest::header::CONTENT_TYPE, "application/json")
+        .body(body)
 }
 
 pub async fn send(request: RequestBuilder, timeout: Duration) -> Result<Reply, Failure> {
     let failure = |error: reqwest::Error| {
-        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| {
+            error.source()
+        });
         let cause = causes.last().map(ToString::to_string).unwrap_or_default();
         match error {
             _ if error.is_timeout() => Failure::TimedOut(timeout),
@@ -91,5 +101,8 @@ pub async fn send(request: RequestBuilder, timeout: Duration) -> Result<Reply, F
         }
         body.extend_from_slice(&chunk);
     }
-    Ok(Reply { status: response.status().as_u16(), body: encoding_rs::UTF_8.decode(&body).0.into_owned() })
+    Ok(Reply {
+        status: response.status().as_u16(),
+        body: encoding_rs::UTF_8.decode(&body).0.into_owned(),
+    })
 }

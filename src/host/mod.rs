@@ -54,7 +54,9 @@ pub trait Target {
 
     /// Moves a stepped clock by `span`, or with `None` to the next scheduled instant.
     async fn move_clock(&mut self, _span: Option<Ticks>) -> Result<(), Fault> {
-        Err(Fault::Unknown("this host's clock cannot be moved".to_owned()))
+        Err(Fault::Unknown(
+            "this host's clock cannot be moved".to_owned(),
+        ))
     }
 
     /// Waits until there may be changes to take. Dropping the future loses nothing.

@@ -29,17 +29,26 @@ pub struct Library {
 impl Library {
     /// With no second scan to come, the files need no stamps.
     pub fn load(project: &Project) -> Self {
-        Scanner { stamp: |_| None, ..Scanner::new(project.clone()) }.scan().unwrap_or_default()
+        Scanner {
+            stamp: |_| None,
+            ..Scanner::new(project.clone())
+        }
+        .scan()
+        .unwrap_or_default()
     }
 
     pub fn scenario(&self, id: &str) -> Option<&Arc<Scenario>> {
-        let at = self.scenarios.partition_point(|scenario| scenario.id.as_str() < id);
+        let at = self
+            .scenarios
+            .partition_point(|scenario| scenario.id.as_str() < id);
         self.scenarios.get(at).filter(|scenario| scenario.id == id)
     }
 
     /// Whether there is a topologies directory, and this one is not in it.
     pub fn lacks_topology(&self, id: &str) -> bool {
-        self.topologies.as_ref().is_some_and(|files| !files.iter().any(|file| file.id == id))
+        self.topologies
+            .as_ref()
+            .is_some_and(|files| !files.iter().any(|file| file.id == id))
     }
 
     pub fn topology_files(&self) -> &[Arc<Topology>] {
@@ -79,18 +88,37 @@ pub struct Scanner {
 
 impl Scanner {
     pub fn new(project: Project) -> Self {
-        Self { project, known: None, had_topologies: false, stamp }
+        Self {
+            project,
+            known: None,
+            had_topologies: false,
+            stamp,
+        }
     }
 
     /// The library, unless it is as the last scan found it.
     pub fn scan(&mut self) -> Option<Library> {
         let topologies = entries(&self.project.topologies());
         let has_topologies = topologies.is_some();
-        let scenarios = entries(&self.project.scenarios).into_iter().flatten().map(|path| (path, DALE_SUFFIX));
-        let paths: Vec<_> = scenarios.chain(topologies.into_iter().flatten().map(|p| (p, TOPOLOGY_SUFFIX))).collect();
+        let scenarios = entries(&self.project.scenarios)
+            .into_iter()
+            .flatten()
+            .map(|path| (path, DALE_SUFFIX));
+        let paths: Vec<_> = scenarios
+            .chain(
+                topologies
+                    .into_iter()
+                    .flatten()
+                    .map(|p| (p, TOPOLOGY_SUFFIX)),
+            )
+            .collect();
         let visit = |(path, suffix): (PathBuf, &str)| {
             let stamp = (self.stamp)(&path);
-            let content = match self.known.as_ref().and_then(|known| known.get(path.as_os_str())) {
+            let content = match self
+                .known
+                .as_ref()
+                .and_then(|known| known.get(path.as_os_str()))
+            {
                 Some((before, content)) if stamp.is_some() && *before == stamp => content.clone(),
                 _ => read(&path, suffix),
             };
@@ -100,34 +128,52 @@ impl Scanner {
             None => paths.into_par_iter().with_min_len(32).map(visit).collect(),
             Some(_) => paths.into_iter().map(visit).collect(),
         };
-        let is_same = self.known.as_ref().is_some_and(|known| identities(known).eq(identities(&found)));
-        let is_same = std::mem::replace(&mut self.had_topologies, has_topologies) == has_topologies && is_same;
+        let is_same = self
+            .known
+            .as_ref()
+            .is_some_and(|known| identities(known).eq(identities(&found)));
+        let is_same = std::mem::replace(&mut self.had_topologies, has_topologies) == has_topologies
+            && is_same;
         let found = self.known.insert(found);
         if is_same {
             return None;
         }
-        let mut library = Library { topologies: has_topologies.then(Vec::new), ..Library::default() };
+        let mut library = Library {
+            topologies: has_topologies.then(Vec::new),
+            ..Library::default()
+        };
         for (_, content) in found.values() {
             match content.clone() {
                 Content::Scenario(scenario) => library.scenarios.push(scenario),
-                Content::Topology(topology) => library.topologies.get_or_insert_default().push(topology),
+                Content::Topology(topology) => {
+                    library.topologies.get_or_insert_default().push(topology)
+                }
                 Content::NearMiss(sentence) => library.near_misses.push(sentence),
                 Content::Other => {}
             }
         }
-        library.scenarios.sort_by(|a, b| (&a.id, a.is_plc()).cmp(&(&b.id, b.is_plc())));
+        library
+            .scenarios
+            .sort_by(|a, b| (&a.id, a.is_plc()).cmp(&(&b.id, b.is_plc())));
         Some(library)
     }
 }
 
-fn identities(files: &BTreeMap<OsString, (Stamp, Content)>) -> impl Iterator<Item = (&OsString, &str)> {
-    let relevant = files.iter().filter(|(_, (_, content))| !matches!(content, Content::Other));
+fn identities(
+    files: &BTreeMap<OsString, (Stamp, Content)>,
+) -> impl Iterator<Item = (&OsString, &str)> {
+    let relevant = files
+        .iter()
+        .filter(|(_, (_, content))| !matches!(content, Content::Other));
     relevant.map(|(path, (_, content))| (path, content.identity()))
 }
 
 /// Hidden files are left out: they are editors' lock files and the like.
 fn entries(folder: &Path) -> Option<Vec<PathBuf>> {
-    let visible = fs::read_dir(folder).ok()?.flatten().filter(|e| !e.file_name().as_encoded_bytes().starts_with(b"."));
+    let visible = fs::read_dir(folder)
+        .ok()?
+        .flatten()
+        .filter(|e| !e.file_name().as_encoded_bytes().starts_with(b"."));
     Some(visible.map(|entry| entry.path()).collect())
 }
 
@@ -141,11 +187,17 @@ fn stamp(path: &Path) -> Stamp {
 fn read(path: &Path, suffix: &str) -> Content {
     let name = file_name(path);
     let found = match suffix {
-        DALE_SUFFIX if name.ends_with(".json") => read_scenario(path).map(Arc::new).map(Content::Scenario),
-        TOPOLOGY_SUFFIX if name.ends_with(suffix) => Some(Content::Topology(Topology::parse(read_source(path)).into())),
+        DALE_SUFFIX if name.ends_with(".json") => {
+            read_scenario(path).map(Arc::new).map(Content::Scenario)
+        }
+        TOPOLOGY_SUFFIX if name.ends_with(suffix) => {
+            Some(Content::Topology(Topology::parse(read_source(path)).into()))
+        }
         _ => None,
     };
-    found.or_else(|| near_miss(path, &name, suffix).map(Content::NearMiss)).unwrap_or(Content::Other)
+    found
+        .or_else(|| near_miss(path, &name, suffix).map(Content::NearMiss))
+        .unwrap_or(Content::Other)
 }
 
 /// `None` for JSON that merely lies beside the scenarios.
@@ -163,33 +215,60 @@ pub fn read_source(path: &Path) -> Source {
             return Err(std::io::Error::other("it is not a plain file"));
         }
         let mut bytes = Vec::with_capacity((metadata.len() as usize).min(MAX_FILE_BYTES) + 1);
-        File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+        File::open(path)?
+            .take(MAX_FILE_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)
+            .map(|_| bytes)
     };
     let name = file_name(path);
-    read().map_or_else(|error| Source::unreadable(&name, &error), |bytes| Source::decode(&name, &bytes))
+    read().map_or_else(
+        |error| Source::unreadable(&name, &error),
+        |bytes| Source::decode(&name, &bytes),
+    )
 }
 
 fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 fn near_miss(path: &Path, name: &str, suffix: &str) -> Option<String> {
     let lower = name.to_lowercase();
-    let is_leftover = [".bak", "~", ".orig", ".swp", ".tmp", ".schema.json"].iter().any(|end| lower.ends_with(end));
+    let is_leftover = [".bak", "~", ".orig", ".swp", ".tmp", ".schema.json"]
+        .iter()
+        .any(|end| lower.ends_with(end));
     let is_near = |at: &usize| {
         let end = name[*at..].to_lowercase();
-        end.starts_with(suffix) || strsim::damerau_levenshtein(&end, suffix) <= 2 || end == suffix.replace(".json", "")
+        end.starts_with(suffix)
+            || strsim::damerau_levenshtein(&end, suffix) <= 2
+            || end == suffix.replace(".json", "")
     };
-    let advice = |right: String| Some(format!("{name} is not read, because of its name; rename it to {right}"));
-    match name.match_indices(['.', '-', '_']).map(|(at, _)| at).find(is_near) {
+    let advice = |right: String| {
+        Some(format!(
+            "{name} is not read, because of its name; rename it to {right}"
+        ))
+    };
+    match name
+        .match_indices(['.', '-', '_'])
+        .map(|(at, _)| at)
+        .find(is_near)
+    {
         _ if is_leftover || path.is_dir() => None,
         Some(at) => advice(format!("{}{suffix}", &name[..at])),
         None if lower.ends_with(".json") => {
             let (stem, source) = (&name[..name.len() - ".json".len()], read_source(path));
-            let key = if suffix == DALE_SUFFIX { "\"topology\"" } else { "\"logicBlockInstances\"" };
+            let key = if suffix == DALE_SUFFIX {
+                "\"topology\""
+            } else {
+                "\"logicBlockInstances\""
+            };
             match source.text.contains(key) && source.text.contains("\"id\"") {
                 true => advice(format!("{stem}{suffix}")),
-                false => advice(format!("{stem}.json")).filter(|_| Scenario::resembles_plc(&source)),
+                false => {
+                    advice(format!("{stem}.json")).filter(|_| Scenario::resembles_plc(&source))
+                }
             }
         }
         None => None,

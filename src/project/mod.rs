@@ -27,7 +27,12 @@ pub struct Project {
 
 impl Project {
     pub fn locate(dir: Option<&Path>) -> Self {
-        let usual = || USUAL_FOLDERS.into_iter().find(|dir| Path::new(dir).is_dir()).unwrap_or(USUAL_FOLDERS[0]);
+        let usual = || {
+            USUAL_FOLDERS
+                .into_iter()
+                .find(|dir| Path::new(dir).is_dir())
+                .unwrap_or(USUAL_FOLDERS[0])
+        };
         let scenarios = dir.map_or_else(|| usual().into(), Path::to_owned);
         // `.` and `..` have no name of their own to take off.
         let root = match scenarios.file_name() {
@@ -61,7 +66,11 @@ impl Project {
     /// Stands in for [`Project::state`] where the project is read-only.
     pub fn spare_state(&self) -> Option<PathBuf> {
         let root = self.home().canonicalize().ok()?;
-        Some(user_state()?.join("projects").join(&digest([root.as_os_str().as_encoded_bytes()])[..16]))
+        Some(
+            user_state()?
+                .join("projects")
+                .join(&digest([root.as_os_str().as_encoded_bytes()])[..16]),
+        )
     }
 
     pub fn file(&self, scenario: &Scenario) -> PathBuf {
@@ -70,23 +79,42 @@ impl Project {
 
     /// Reads one scenario, without reading the others unless it is missing.
     pub fn load(&self, id: &str) -> Result<Scenario, String> {
-        self.read(id).ok_or_else(|| self.unknown(id, &Library::load(self)))
+        self.read(id)
+            .ok_or_else(|| self.unknown(id, &Library::load(self)))
     }
 
     pub fn read(&self, id: &str) -> Option<Scenario> {
         let names = [format!("{id}{DALE_SUFFIX}"), format!("{id}.json")];
-        let paths = names.iter().filter(|_| !id.contains(['/', '\\'])).map(|name| self.scenarios.join(name));
-        let mut found = paths.filter(|path| path.exists()).filter_map(|path| library::read_scenario(&path));
+        let paths = names
+            .iter()
+            .filter(|_| !id.contains(['/', '\\']))
+            .map(|name| self.scenarios.join(name));
+        let mut found = paths
+            .filter(|path| path.exists())
+            .filter_map(|path| library::read_scenario(&path));
         found.find(|scenario| scenario.id == id)
     }
 
     /// Why there is no scenario of this id.
     fn unknown(&self, id: &str, library: &Library) -> String {
-        let ids = library.scenarios.iter().map(|scenario| scenario.id.as_str());
-        let fix = match library.near_misses.iter().find(|miss| miss.starts_with(&format!("{id}."))) {
+        let ids = library
+            .scenarios
+            .iter()
+            .map(|scenario| scenario.id.as_str());
+        let fix = match library
+            .near_misses
+            .iter()
+            .find(|miss| miss.starts_with(&format!("{id}.")))
+        {
             Some(miss) => miss.clone(),
             None if library.scenarios.is_empty() => self.emptiness(),
-            None => suggest(id.rsplit(['/', '\\']).next().unwrap_or(id).trim_end_matches(DALE_SUFFIX), ids),
+            None => suggest(
+                id.rsplit(['/', '\\'])
+                    .next()
+                    .unwrap_or(id)
+                    .trim_end_matches(DALE_SUFFIX),
+                ids,
+            ),
         };
         format!("there is no scenario '{id}'; {fix}")
     }
@@ -94,17 +122,33 @@ impl Project {
     /// What to tell someone whose project has no scenarios.
     pub fn emptiness(&self) -> String {
         match std::fs::read_dir(&self.scenarios) {
-            Ok(_) => format!("{} holds no *{DALE_SUFFIX} files and no PLC scenarios", self.scenarios.display()),
-            Err(error) => format!("{} cannot be read: {error}. Name the folder with --dir", self.scenarios.display()),
+            Ok(_) => format!(
+                "{} holds no *{DALE_SUFFIX} files and no PLC scenarios",
+                self.scenarios.display()
+            ),
+            Err(error) => format!(
+                "{} cannot be read: {error}. Name the folder with --dir",
+                self.scenarios.display()
+            ),
         }
     }
 }
 
 pub fn user_config() -> Option<PathBuf> {
-    Some(etcetera::choose_base_strategy().ok()?.config_dir().join("stepdeck"))
+    Some(
+        etcetera::choose_base_strategy()
+            .ok()?
+            .config_dir()
+            .join("stepdeck"),
+    )
 }
 
 pub fn user_state() -> Option<PathBuf> {
     let folders = etcetera::choose_base_strategy().ok()?;
-    Some(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("stepdeck"))
+    Some(
+        folders
+            .state_dir()
+            .unwrap_or_else(|| folders.data_dir())
+            .join("stepdeck"),
+    )
 }

@@ -37,8 +37,14 @@ impl Settings {
     pub fn complete(self) -> Result<Self, SettingsError> {
         let given = self.over(Self::from_environment()?);
         let beside = Project::locate(given.dir.as_deref()).root.join(FILE);
-        let project = Self::from_file(if beside.exists() { &beside } else { Path::new(FILE) })?;
-        let user = user_config().map(|folder| Self::from_file(&folder.join(FILE))).transpose()?;
+        let project = Self::from_file(if beside.exists() {
+            &beside
+        } else {
+            Path::new(FILE)
+        })?;
+        let user = user_config()
+            .map(|folder| Self::from_file(&folder.join(FILE)))
+            .transpose()?;
         Ok(given.over(project).over(user.unwrap_or_default()))
     }
 
@@ -75,7 +81,8 @@ impl Settings {
             gateway_timeout: variable("GATEWAY_TIMEOUT")?,
             verify_timeout: variable("VERIFY_TIMEOUT")?,
             theme: variable("THEME")?,
-            ascii: variable::<String>("ASCII")?.map(|word| !["0", "false", "no"].contains(&&*word.to_lowercase())),
+            ascii: variable::<String>("ASCII")?
+                .map(|word| !["0", "false", "no"].contains(&&*word.to_lowercase())),
             by: variable("BY")?,
             keep_runs: variable("KEEP_RUNS")?,
         })
@@ -93,10 +100,13 @@ impl Settings {
         }
         let settings: Self = toml::from_str(&text).map_err(|error| wrong(&error))?;
         let beside = |given: PathBuf| path.parent().unwrap_or(path).join(given);
-        let theme = settings.theme.clone().map(|theme| match theme.ends_with(".toml") {
-            true => beside(theme.into()).display().to_string(),
-            false => theme,
-        });
+        let theme = settings
+            .theme
+            .clone()
+            .map(|theme| match theme.ends_with(".toml") {
+                true => beside(theme.into()).display().to_string(),
+                false => theme,
+            });
         Ok(Self {
             dir: settings.dir.clone().map(beside),
             gateway_ca: settings.gateway_ca.clone().map(beside),
@@ -108,7 +118,13 @@ impl Settings {
 
 fn variable<T: FromStr<Err: Display>>(key: &str) -> Result<Option<T>, SettingsError> {
     let name = format!("STEPDECK_{key}");
-    let text = std::env::var(&name).ok().filter(|text| !text.trim().is_empty());
-    let parse = |text: String| text.trim().parse().map_err(|e| SettingsError(format!("{name}={text} is wrong: {e}")));
+    let text = std::env::var(&name)
+        .ok()
+        .filter(|text| !text.trim().is_empty());
+    let parse = |text: String| {
+        text.trim()
+            .parse()
+            .map_err(|e| SettingsError(format!("{name}={text} is wrong: {e}")))
+    };
     text.map(parse).transpose()
 }

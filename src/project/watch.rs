@@ -29,7 +29,10 @@ pub fn follow(project: &Project, mut report: impl FnMut(Library) -> bool) {
     let mut hinted = true;
     loop {
         // A folder that was replaced, or has just appeared, needs a new watch.
-        for folder in [&project.scenarios, &project.topologies(), &project.root].into_iter().filter(|_| hinted) {
+        for folder in [&project.scenarios, &project.topologies(), &project.root]
+            .into_iter()
+            .filter(|_| hinted)
+        {
             if let Some((watcher, folder)) = watcher.as_mut().zip(nearest_existing(folder)) {
                 let _ = watcher.watch(&folder, RecursiveMode::NonRecursive);
             }
@@ -49,5 +52,9 @@ pub fn follow(project: &Project, mut report: impl FnMut(Library) -> bool) {
 }
 
 fn nearest_existing(folder: &Path) -> Option<PathBuf> {
-    std::path::absolute(folder.join(".")).ok()?.ancestors().find(|path| path.is_dir()).map(Path::to_owned)
+    std::path::absolute(folder.join("."))
+        .ok()?
+        .ancestors()
+        .find(|path| path.is_dir())
+        .map(Path::to_owned)
 }

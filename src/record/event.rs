@@ -84,7 +84,11 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn new(result: StepResult, detail: impl Into<String>) -> Self {
-        Self { result, detail: detail.into(), ..Self::default() }
+        Self {
+            result,
+            detail: detail.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -148,15 +152,26 @@ pub struct Ending {
 
 impl Ending {
     pub fn new(status: Status) -> Self {
-        Self { status, error: None, validation_errors: Vec::new(), elapsed_ms: 0.0 }
+        Self {
+            status,
+            error: None,
+            validation_errors: Vec::new(),
+            elapsed_ms: 0.0,
+        }
     }
 
     pub fn canceled(error: impl ToString) -> Self {
-        Self { error: Some(error.to_string()), ..Self::new(Status::Canceled) }
+        Self {
+            error: Some(error.to_string()),
+            ..Self::new(Status::Canceled)
+        }
     }
 
     /// A run that was refused before its first write.
     pub fn refused(status: Status, validation_errors: Vec<String>) -> Self {
-        Self { validation_errors, ..Self::new(status) }
+        Self {
+            validation_errors,
+            ..Self::new(status)
+        }
     }
 }

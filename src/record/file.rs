@@ -19,7 +19,9 @@ pub enum OpenError {
     Io(String, io::Error),
     #[error("{0} is not a stepdeck run file, or its first line is damaged: {1}")]
     NotARun(String, serde_json::Error),
-    #[error("{0} has format {1}, and this stepdeck reads format {FORMAT}; upgrade stepdeck to open it")]
+    #[error(
+        "{0} has format {1}, and this stepdeck reads format {FORMAT}; upgrade stepdeck to open it"
+    )]
     Newer(String, u32),
 }
 
@@ -37,7 +39,9 @@ impl Writer {
             let _ = file.lock();
         }
         let mut writer = Self { file, path };
-        writer.line(header).inspect_err(|_| drop(fs::remove_file(&writer.path)))?;
+        writer
+            .line(header)
+            .inspect_err(|_| drop(fs::remove_file(&writer.path)))?;
         Ok(writer)
     }
 
@@ -59,7 +63,8 @@ impl Writer {
 }
 
 pub(super) fn is_being_written(path: &Path) -> bool {
-    File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
+    File::open(path)
+        .is_ok_and(|file| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
 }
 
 struct Lines<R> {
@@ -70,18 +75,30 @@ struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     fn new(reader: R, name: String) -> Self {
-        Self { reader: BufReader::with_capacity(1 << 16, reader), line: Vec::new(), name }
+        Self {
+            reader: BufReader::with_capacity(1 << 16, reader),
+            line: Vec::new(),
+            name,
+        }
     }
 
     fn next(&mut self) -> Result<Option<&[u8]>, OpenError> {
         self.line.clear();
-        match self.reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut self.line) {
+        match self
+            .reader
+            .by_ref()
+            .take(MAX_LINE_BYTES)
+            .read_until(b'\n', &mut self.line)
+        {
             Ok(read) => Ok((read > 0).then_some(&self.line)),
             Err(error) => Err(OpenError::Io(self.name.clone(), error)),
         }
     }
 
-    fn header<T: serde::de::DeserializeOwned>(&mut self, format: fn(&T) -> u32) -> Result<T, OpenError> {
+    fn header<T: serde::de::DeserializeOwned>(
+        &mut self,
+        format: fn(&T) -> u32,
+    ) -> Result<T, OpenError> {
         #[derive(Deserialize)]
         struct Versioned {
             format: u32,
@@ -90,7 +107,9 @@ impl<R: Read> Lines<R> {
         let header = serde_json::from_slice::<T>(&self.line);
         let found = match &header {
             Ok(header) => Some(format(header)),
-            Err(_) => serde_json::from_slice::<Versioned>(&self.line).ok().map(|header| header.format),
+            Err(_) => serde_json::from_slice::<Versioned>(&self.line)
+                .ok()
+                .map(|header| header.format),
         };
         match found {
             Some(newer) if newer > FORMAT => Err(OpenError::Newer(self.name.clone(), newer)),
@@ -122,13 +141,17 @@ impl Run {
                 Ok(event) if run.admits(&event) => run.apply(event),
                 _ if !line.ends_with(b"\n") => break,
                 _ => {
-                    run.notes.push(format!("the run file is damaged at line {number}, and the rest is left out"));
+                    run.notes.push(format!(
+                        "the run file is damaged at line {number}, and the rest is left out"
+                    ));
                     break;
                 }
             }
         }
         if run.ending.is_none() {
-            run.apply(Event::Finished(Ending::canceled("the record ends before the run does")));
+            run.apply(Event::Finished(Ending::canceled(
+                "the record ends before the run does",
+            )));
         }
         Ok(run)
     }
@@ -165,7 +188,13 @@ impl Head {
 impl Summary {
     pub fn read(path: &Path) -> Result<Self, OpenError> {
         let mut lines = Lines::new(open(path)?, path.display().to_string());
-        let Head { run, started, host, file_hash, .. } = lines.header(|head: &Head| head.format)?;
+        let Head {
+            run,
+            started,
+            host,
+            file_hash,
+            ..
+        } = lines.header(|head: &Head| head.format)?;
         let (mut status, mut by_hand) = (None, false);
         while let Some(line) = lines.next()? {
             if line.starts_with(br#"{"finished""#) || line.starts_with(br#"{"writing""#) {
@@ -176,8 +205,21 @@ impl Summary {
                 }
             }
         }
-        let status = status.unwrap_or_else(|| if is_being_written(path) { Status::Running } else { Status::Canceled });
-        Ok(Self { run, started, demo: host.demo, status, by_hand, file_hash })
+        let status = status.unwrap_or_else(|| {
+            if is_being_written(path) {
+                Status::Running
+            } else {
+                Status::Canceled
+            }
+        });
+        Ok(Self {
+            run,
+            started,
+            demo: host.demo,
+            status,
+            by_hand,
+            file_hash,
+        })
     }
 
     pub fn of(run: &Run) -> Self {
@@ -192,7 +234,11 @@ impl Summary {
     }
 
     pub fn word(&self) -> &'static str {
-        if self.by_hand && self.status == Status::Succeeded { "by hand" } else { self.status.word() }
+        if self.by_hand && self.status == Status::Succeeded {
+            "by hand"
+        } else {
+            self.status.word()
+        }
     }
 
     pub fn is_green(&self) -> bool {

@@ -123,14 +123,21 @@ impl Run {
             Some(configuration) => Graph::from_configuration(configuration.get())?,
             None => Graph::of_tags(header.tags.iter().map(String::as_str)),
         };
-        Ok(Self::new(header, Arc::new(Scenario::parse(source)), Arc::new(graph)))
+        Ok(Self::new(
+            header,
+            Arc::new(Scenario::parse(source)),
+            Arc::new(graph),
+        ))
     }
 
     /// The same, for a caller that has parsed the header's scenario and graph already.
     pub fn new(header: Header, scenario: Arc<Scenario>, graph: Arc<Graph>) -> Self {
         let has_graph = header.configuration.is_some() || scenario.is_plc();
-        let (plan, findings) =
-            if has_graph { Plan::resolve(&scenario, &graph) } else { (None, scenario.findings.clone()) };
+        let (plan, findings) = if has_graph {
+            Plan::resolve(&scenario, &graph)
+        } else {
+            (None, scenario.findings.clone())
+        };
         Self {
             plan: plan.map(Arc::new),
             findings,
@@ -157,12 +164,17 @@ impl Run {
     pub(super) fn admits(&self, event: &Event) -> bool {
         let known = |member: &MemberId| self.graph.get(*member).is_some();
         match event {
-            Event::Changes { values, qualities, .. } => {
-                values.iter().all(|(member, _)| known(member)) && qualities.iter().all(|(member, _)| known(member))
+            Event::Changes {
+                values, qualities, ..
+            } => {
+                values.iter().all(|(member, _)| known(member))
+                    && qualities.iter().all(|(member, _)| known(member))
             }
-            Event::Started { step, .. } | Event::Ended { step, .. } | Event::Sample { step: Some(step), .. } => {
-                *step < self.attempts.len()
-            }
+            Event::Started { step, .. }
+            | Event::Ended { step, .. }
+            | Event::Sample {
+                step: Some(step), ..
+            } => *step < self.attempts.len(),
             Event::Writing { member, .. } => known(member),
             Event::Finished(ending) => {
                 let passed = self.passed_steps() == self.attempts.len();
@@ -177,12 +189,24 @@ impl Run {
     pub fn apply(&mut self, event: Event) {
         let frame = self.timeline.last();
         match event {
-            Event::Changes { at, values, qualities } => {
+            Event::Changes {
+                at,
+                values,
+                qualities,
+            } => {
                 self.timeline.push(at, self.current, values);
-                qualities.into_iter().for_each(|(member, quality)| self.timeline.push_quality(member, quality));
+                qualities
+                    .into_iter()
+                    .for_each(|(member, quality)| self.timeline.push_quality(member, quality));
             }
             Event::Started { step, at } => {
-                let attempt = Attempt { started: at, ended: at, first_frame: frame, last_frame: frame, outcome: None };
+                let attempt = Attempt {
+                    started: at,
+                    ended: at,
+                    first_frame: frame,
+                    last_frame: frame,
+                    outcome: None,
+                };
                 self.current = Some(step);
                 match self.ending {
                     Some(_) => drop(self.afterwards.insert(step, attempt)),
@@ -190,10 +214,14 @@ impl Run {
                 }
             }
             Event::Ended { step, at, outcome } => {
-                let attempt =
-                    if self.ending.is_some() { self.afterwards.get_mut(&step) } else { self.attempts[step].as_mut() };
+                let attempt = if self.ending.is_some() {
+                    self.afterwards.get_mut(&step)
+                } else {
+                    self.attempts[step].as_mut()
+                };
                 if let Some(attempt) = attempt {
-                    (attempt.ended, attempt.last_frame, attempt.outcome) = (at, frame, Some(outcome));
+                    (attempt.ended, attempt.last_frame, attempt.outcome) =
+                        (at, frame, Some(outcome));
                 }
                 self.current = None;
             }
@@ -202,20 +230,49 @@ impl Run {
             }
             Event::Paused(span) if self.ending.is_none() => self.paused = self.paused + span,
             Event::Sample { .. } | Event::Paused(_) => {}
-            Event::Writing { member, value, hand } => {
-                let after = if hand { self.last_begun() } else { self.current };
-                self.writes.push(Write { member, value, hand, after, accepted: None });
+            Event::Writing {
+                member,
+                value,
+                hand,
+            } => {
+                let after = if hand {
+                    self.last_begun()
+                } else {
+                    self.current
+                };
+                self.writes.push(Write {
+                    member,
+                    value,
+                    hand,
+                    after,
+                    accepted: None,
+                });
             }
-            Event::Wrote { accepted } => self.writes.last_mut().into_iter().for_each(|w| w.accepted = Some(accepted)),
+            Event::Wrote { accepted } => self
+                .writes
+                .last_mut()
+                .into_iter()
+                .for_each(|w| w.accepted = Some(accepted)),
             Event::Logged(lines) => {
-                self.logs.extend(lines.into_iter().map(|line| Logged { step: self.current, frame, line }));
+                self.logs.extend(lines.into_iter().map(|line| Logged {
+                    step: self.current,
+                    frame,
+                    line,
+                }));
             }
             Event::Note(note) => self.notes.push(note),
             Event::HostReport(report) => self.host_report = Some(report),
             Event::Finished(ending) => {
                 if let Some(step) = self.current {
-                    let outcome = Outcome::new(StepResult::Unknown, ending.error.clone().unwrap_or_default());
-                    self.apply(Event::Ended { step, at: self.timeline.end(), outcome });
+                    let outcome = Outcome::new(
+                        StepResult::Unknown,
+                        ending.error.clone().unwrap_or_default(),
+                    );
+                    self.apply(Event::Ended {
+                        step,
+                        at: self.timeline.end(),
+                        outcome,
+                    });
                 }
                 (self.ending, self.end_frame) = (Some(ending), frame);
             }
@@ -227,7 +284,9 @@ impl Run {
     }
 
     pub fn status(&self) -> Status {
-        self.ending.as_ref().map_or(Status::Running, |ending| ending.status)
+        self.ending
+            .as_ref()
+            .map_or(Status::Running, |ending| ending.status)
     }
 
     pub fn error(&self) -> Option<&str> {
@@ -235,11 +294,15 @@ impl Run {
     }
 
     pub fn validation_errors(&self) -> &[String] {
-        self.ending.as_ref().map_or(&[], |ending| &ending.validation_errors)
+        self.ending
+            .as_ref()
+            .map_or(&[], |ending| &ending.validation_errors)
     }
 
     pub fn elapsed_seconds(&self) -> f64 {
-        self.ending.as_ref().map_or(0.0, |ending| ending.elapsed_ms / 1e3)
+        self.ending
+            .as_ref()
+            .map_or(0.0, |ending| ending.elapsed_ms / 1e3)
     }
 
     pub fn step_status(&self, step: usize) -> StepStatus {
@@ -274,12 +337,18 @@ impl Run {
 
     /// The virtual time that a step took. There is none on a real clock, or for a step that did not run.
     pub fn virtual_elapsed(&self, step: usize) -> Option<Ticks> {
-        self.attempt(step).filter(|_| self.header.host.stepped).map(|attempt| attempt.ended - attempt.started)
+        self.attempt(step)
+            .filter(|_| self.header.host.stepped)
+            .map(|attempt| attempt.ended - attempt.started)
     }
 
     /// The last frame that belongs to the scenario. Later ones were played on.
     pub fn end_frame(&self) -> usize {
-        if self.ending.is_some() { self.end_frame } else { self.timeline.last() }
+        if self.ending.is_some() {
+            self.end_frame
+        } else {
+            self.timeline.last()
+        }
     }
 
     pub fn played_on(&self) -> Ticks {
@@ -291,7 +360,10 @@ impl Run {
     }
 
     pub fn is_racy(&self) -> bool {
-        (0..self.attempts.len()).any(|step| self.outcome(step).is_some_and(|outcome| !outcome.racy.is_empty()))
+        (0..self.attempts.len()).any(|step| {
+            self.outcome(step)
+                .is_some_and(|outcome| !outcome.racy.is_empty())
+        })
     }
 
     /// Whether its checks may not mean what the file says, whatever they found.
@@ -300,7 +372,9 @@ impl Run {
     }
 
     pub fn passed_steps(&self) -> usize {
-        (0..self.attempts.len()).filter(|&step| self.step_status(step) == StepStatus::Ok).count()
+        (0..self.attempts.len())
+            .filter(|&step| self.step_status(step) == StepStatus::Ok)
+            .count()
     }
 
     pub fn is_green(&self) -> bool {
@@ -321,7 +395,10 @@ impl Run {
                 None => " (no answer: it may have been written)",
             };
             let by = if write.hand { " (by hand)" } else { "" };
-            format!("{} = {}{by}{fate}", self.graph[write.member].path, write.value)
+            format!(
+                "{} = {}{by}{fate}",
+                self.graph[write.member].path, write.value
+            )
         };
         self.writes.iter().map(describe).collect()
     }

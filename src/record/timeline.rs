@@ -68,7 +68,10 @@ pub struct Timeline {
 impl Timeline {
     pub fn push(&mut self, at: Ticks, step: Option<usize>, values: Vec<(MemberId, Value)>) {
         let frame = self.frames.len() as u32;
-        self.frames.push(Frame { at: at.max(self.end()), step });
+        self.frames.push(Frame {
+            at: at.max(self.end()),
+            step,
+        });
         self.points += values.len();
         for (order, (member, value)) in (0..).zip(values) {
             if self.series.len() <= member.index() {
@@ -81,14 +84,21 @@ impl Timeline {
                 Value::String(text) => Packed::Text(text.into()),
                 compound => Packed::Compound(Box::new(compound)),
             };
-            self.series[member.index()].push(Point { frame, order, value });
+            self.series[member.index()].push(Point {
+                frame,
+                order,
+                value,
+            });
         }
     }
 
     /// Notes a tag's quality as of the latest frame.
     pub fn push_quality(&mut self, member: MemberId, quality: String) {
         let frame = self.last();
-        self.qualities.entry(member).or_default().push((frame, quality));
+        self.qualities
+            .entry(member)
+            .or_default()
+            .push((frame, quality));
     }
 
     /// Forgets the older half once there are `most` frames and points, keeping each member's value at the cut.
@@ -99,12 +109,24 @@ impl Timeline {
         let cut = self.frames.len() / 2;
         self.frames.drain(..cut);
         for series in &mut self.series {
-            series.drain(..series.partition_point(|point| point.frame() <= cut).saturating_sub(1));
-            series.iter_mut().for_each(|point| point.frame = point.frame.saturating_sub(cut as u32));
+            series.drain(
+                ..series
+                    .partition_point(|point| point.frame() <= cut)
+                    .saturating_sub(1),
+            );
+            series
+                .iter_mut()
+                .for_each(|point| point.frame = point.frame.saturating_sub(cut as u32));
         }
         for qualities in self.qualities.values_mut() {
-            qualities.drain(..qualities.partition_point(|(frame, _)| *frame <= cut).saturating_sub(1));
-            qualities.iter_mut().for_each(|(frame, _)| *frame = frame.saturating_sub(cut));
+            qualities.drain(
+                ..qualities
+                    .partition_point(|(frame, _)| *frame <= cut)
+                    .saturating_sub(1),
+            );
+            qualities
+                .iter_mut()
+                .for_each(|(frame, _)| *frame = frame.saturating_sub(cut));
         }
         self.points = self.series.iter().map(Vec::len).sum();
     }
@@ -119,7 +141,10 @@ impl Timeline {
     }
 
     pub fn time(&self, frame: usize) -> Ticks {
-        self.frames.get(frame).or(self.frames.last()).map_or(Ticks::ZERO, |frame| frame.at)
+        self.frames
+            .get(frame)
+            .or(self.frames.last())
+            .map_or(Ticks::ZERO, |frame| frame.at)
     }
 
     pub fn end(&self) -> Ticks {
@@ -128,49 +153,83 @@ impl Timeline {
 
     /// The last frame at or before a time.
     pub fn frame_at(&self, time: Ticks) -> usize {
-        self.frames.partition_point(|frame| frame.at <= time).saturating_sub(1)
+        self.frames
+            .partition_point(|frame| frame.at <= time)
+            .saturating_sub(1)
     }
 
     /// A member's points up to and including a frame.
     pub fn points(&self, member: MemberId, frame: usize) -> &[Point] {
-        let series = self.series.get(member.index()).map_or(&[][..], Vec::as_slice);
+        let series = self
+            .series
+            .get(member.index())
+            .map_or(&[][..], Vec::as_slice);
         &series[..series.partition_point(|point| point.frame() <= frame)]
     }
 
     pub fn value(&self, address: &Address, frame: usize) -> Option<Value> {
-        self.points(address.member, frame).last().map(|point| point.value(address))
+        self.points(address.member, frame)
+            .last()
+            .map(|point| point.value(address))
     }
 
     pub fn quality(&self, member: MemberId, frame: usize) -> Option<&str> {
         let qualities = self.qualities.get(&member)?;
-        qualities[..qualities.partition_point(|(at, _)| *at <= frame)].last().map(|(_, quality)| quality.as_str())
+        qualities[..qualities.partition_point(|(at, _)| *at <= frame)]
+            .last()
+            .map(|(_, quality)| quality.as_str())
     }
 
     /// The frame in which the value last changed, and what it was before. `None` if it never has.
     pub fn last_change(&self, address: &Address, frame: usize) -> Option<(usize, Value)> {
         let points = self.points(address.member, frame);
         let now = points.last()?.value(address);
-        let differing = points.iter().rposition(|point| !same(&point.value(address), &now))?;
-        Some((points[differing + 1].frame(), points[differing].value(address)))
+        let differing = points
+            .iter()
+            .rposition(|point| !same(&point.value(address), &now))?;
+        Some((
+            points[differing + 1].frame(),
+            points[differing].value(address),
+        ))
     }
 
     /// The first value and each change of it, with their frames.
-    pub fn changes<'a>(&'a self, address: &'a Address, frame: usize) -> impl Iterator<Item = (usize, Value)> + 'a {
-        distinct(self.points(address.member, frame).iter().map(|point| (point.frame(), point.value(address))))
+    pub fn changes<'a>(
+        &'a self,
+        address: &'a Address,
+        frame: usize,
+    ) -> impl Iterator<Item = (usize, Value)> + 'a {
+        distinct(
+            self.points(address.member, frame)
+                .iter()
+                .map(|point| (point.frame(), point.value(address))),
+        )
     }
 
     /// The changes that a deterministic host repeats: the last of each frame, with date-times masked.
     pub fn history(&self, graph: &Graph, address: &Address, frame: usize) -> Vec<(Ticks, Value)> {
         let schema = graph.schema(address);
-        let settled = self.points(address.member, frame).chunk_by(|a, b| a.frame == b.frame).filter_map(<[_]>::last);
-        distinct(settled.map(|point| (self.time(point.frame()), mask::timestamps(schema, point.value(address)))))
-            .collect()
+        let settled = self
+            .points(address.member, frame)
+            .chunk_by(|a, b| a.frame == b.frame)
+            .filter_map(<[_]>::last);
+        distinct(settled.map(|point| {
+            (
+                self.time(point.frame()),
+                mask::timestamps(schema, point.value(address)),
+            )
+        }))
+        .collect()
     }
 }
 
 fn distinct<K>(values: impl Iterator<Item = (K, Value)>) -> impl Iterator<Item = (K, Value)> {
     let mut previous: Option<Value> = None;
-    values.filter(move |(_, value)| !previous.replace(value.clone()).is_some_and(|before| same(&before, value)))
+    values.filter(move |(_, value)| {
+        !previous
+            .replace(value.clone())
+            .is_some_and(|before| same(&before, value))
+    })
 }
 
 #[cfg(test)]
@@ -189,6 +248,9 @@ mod tests {
         }
         assert!(timeline.frames().len() <= 100);
         assert_eq!(timeline.value(&quiet.into(), 0), Some("still".into()));
-        assert_eq!(timeline.last_change(&busy.into(), timeline.last()), Some((timeline.last(), 9_998.into())));
+        assert_eq!(
+            timeline.last_change(&busy.into(), timeline.last()),
+            Some((timeline.last(), 9_998.into()))
+        );
     }
 }

@@ -27,14 +27,27 @@ pub struct Cover {
 }
 
 pub fn of(book: &Book) -> Vec<Spec> {
-    let ran = book.reports.iter().map(|report| (&*report.run.scenario, Some(report)));
+    let ran = book
+        .reports
+        .iter()
+        .map(|report| (&*report.run.scenario, Some(report)));
     let mut specs: BTreeMap<&str, Vec<Cover>> = BTreeMap::new();
     for (scenario, report) in ran.chain(book.unrun.iter().map(|scenario| (&**scenario, None))) {
-        covers(scenario, report).into_iter().for_each(|(spec, cover)| specs.entry(spec).or_default().push(cover));
+        covers(scenario, report)
+            .into_iter()
+            .for_each(|(spec, cover)| specs.entry(spec).or_default().push(cover));
     }
     let spec = |(id, covers): (&str, Vec<Cover>)| {
-        let worst = covers.iter().map(|cover| cover.weight).min().unwrap_or(Headline::Incomplete);
-        Spec { id: id.to_owned(), state: worst.word(), covers }
+        let worst = covers
+            .iter()
+            .map(|cover| cover.weight)
+            .min()
+            .unwrap_or(Headline::Incomplete);
+        Spec {
+            id: id.to_owned(),
+            state: worst.word(),
+            covers,
+        }
     };
     specs.into_iter().map(spec).collect()
 }
@@ -43,16 +56,30 @@ fn covers<'a>(scenario: &'a Scenario, report: Option<&Report>) -> Vec<(&'a str, 
     let cover = |part: String, found: Option<(Headline, String)>| {
         let (weight, state) = found.unwrap_or((Headline::Incomplete, "not run".to_owned()));
         let state = state + &report.map(Report::qualifier).unwrap_or_default();
-        Cover { scenario: scenario.id.clone(), part, state, weight }
+        Cover {
+            scenario: scenario.id.clone(),
+            part,
+            state,
+            weight,
+        }
     };
     let whole = || report.map(|report| (report.headline(), report.headline().word().to_owned()));
-    let mut found: Vec<_> =
-        scenario.specs.iter().map(|spec| (&**spec, cover("the scenario".into(), whole()))).collect();
+    let mut found: Vec<_> = scenario
+        .specs
+        .iter()
+        .map(|spec| (&**spec, cover("the scenario".into(), whole())))
+        .collect();
     for (index, step) in scenario.steps.iter().enumerate() {
         let state = |Report { run, .. }: &Report| {
-            let is_racy = run.outcome(index).is_some_and(|outcome| !outcome.racy.is_empty());
+            let is_racy = run
+                .outcome(index)
+                .is_some_and(|outcome| !outcome.racy.is_empty());
             let weight = match run.step_status(index) {
-                StepStatus::Ok if is_racy || run.is_changed_by_hand() || run.paused > crate::graph::Ticks::ZERO => {
+                StepStatus::Ok
+                    if is_racy
+                        || run.is_changed_by_hand()
+                        || run.paused > crate::graph::Ticks::ZERO =>
+                {
                     Headline::NeedsReview
                 }
                 StepStatus::Ok => Headline::Verified,
@@ -61,7 +88,11 @@ fn covers<'a>(scenario: &'a Scenario, report: Option<&Report>) -> Vec<(&'a str, 
             };
             (weight, run.step_status(index).word().to_owned())
         };
-        found.extend(step.spec.as_deref().map(|spec| (spec, cover(step.name(), report.map(state)))));
+        found.extend(
+            step.spec
+                .as_deref()
+                .map(|spec| (spec, cover(step.name(), report.map(state)))),
+        );
     }
     for (index, item) in scenario.judge.iter().enumerate() {
         let state = |report: &Report| {
@@ -71,11 +102,20 @@ fn covers<'a>(scenario: &'a Scenario, report: Option<&Report>) -> Vec<(&'a str, 
                 ItemState::Rejected => Headline::Rejected,
                 ItemState::Stale | ItemState::Open => Headline::NeedsReview,
             };
-            let signed = review.decisive().map(|weighed| format!(", {}", weighed.verdict.signature()));
-            Some((weight, format!("{}{}", review.state().word(), signed.unwrap_or_default())))
+            let signed = review
+                .decisive()
+                .map(|weighed| format!(", {}", weighed.verdict.signature()));
+            Some((
+                weight,
+                format!("{}{}", review.state().word(), signed.unwrap_or_default()),
+            ))
         };
         let part = format!("item {}", index + 1);
-        found.extend(item.spec.as_deref().map(|spec| (spec, cover(part, report.and_then(state)))));
+        found.extend(
+            item.spec
+                .as_deref()
+                .map(|spec| (spec, cover(part, report.and_then(state)))),
+        );
     }
     found
 }

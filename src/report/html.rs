@@ -16,8 +16,18 @@ struct Page<'a> {
 }
 
 pub fn render(book: &Book) -> io::Result<String> {
-    let title =
-        format!("{}: {}", book.only().map_or("Project", |report| &report.run.scenario.id), book.headline().word());
-    let page = Page { book, title, specs: coverage::of(book) }.render().map_err(io::Error::other)?;
+    let title = format!(
+        "{}: {}",
+        book.only()
+            .map_or("Project", |report| &report.run.scenario.id),
+        book.headline().word()
+    );
+    let page = Page {
+        book,
+        title,
+        specs: coverage::of(book),
+    }
+    .render()
+    .map_err(io::Error::other)?;
     Ok(crate::text::printable(&page) + "\n")
 }

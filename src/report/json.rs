@@ -38,7 +38,11 @@ impl Tally {
             (self.canceled, "canceled"),
             (self.skipped, "not run"),
         ];
-        let words: Vec<String> = counts.iter().filter(|(n, _)| *n > 0).map(|(n, word)| format!("{n} {word}")).collect();
+        let words: Vec<String> = counts
+            .iter()
+            .filter(|(n, _)| *n > 0)
+            .map(|(n, word)| format!("{n} {word}"))
+            .collect();
         words.join(", ")
     }
 }
@@ -47,7 +51,9 @@ impl Book {
     pub(super) fn tally(&self) -> Tally {
         let mut tally = Tally::default();
         let statuses = self.reports.iter().map(|report| Some(report.run.status()));
-        statuses.chain(self.unrun.iter().map(|_| None)).for_each(|status| tally.count(status));
+        statuses
+            .chain(self.unrun.iter().map(|_| None))
+            .for_each(|status| tally.count(status));
         tally
     }
 }
@@ -68,9 +74,16 @@ pub fn render(book: &Book) -> Value {
 impl Report {
     pub fn json(&self) -> Value {
         let (run, header) = (&self.run, &self.run.header);
-        let from_host = run.host_report.clone().filter(|report| report.is_object() && run.status() != Status::Canceled);
+        let from_host = run
+            .host_report
+            .clone()
+            .filter(|report| report.is_object() && run.status() != Status::Canceled);
         let mut report = from_host.unwrap_or_else(|| self.in_host_shape());
-        let items = report["judge"].as_array_mut().into_iter().flatten().filter(|item| item.is_object());
+        let items = report["judge"]
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .filter(|item| item.is_object());
         for (item, review) in items.zip(&self.review.items) {
             item["verdict"] = review.decisive().map(verdict).into();
             item["review"] = review_of(review);
@@ -89,7 +102,11 @@ impl Report {
             "warnings": run.findings.warnings().iter().map(|found| found.line(&run.scenario.source)).collect::<Vec<_>>(),
             "notes": self.cautions(),
         });
-        added.as_object().into_iter().flatten().for_each(|(key, value)| report[key] = value.clone());
+        added
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(key, value)| report[key] = value.clone());
         if let Some(error) = run.error() {
             report["error"] = error.into();
         }
@@ -99,8 +116,12 @@ impl Report {
     fn in_host_shape(&self) -> Value {
         let (run, scenario, rows) = (&self.run, &self.run.scenario, self.rows());
         let section = |section| {
-            let rows = rows.iter().enumerate().filter(move |(_, row)| row.step.section == section);
-            rows.map(|(index, row)| self.step(index, row)).collect::<Vec<_>>()
+            let rows = rows
+                .iter()
+                .enumerate()
+                .filter(move |(_, row)| row.step.section == section);
+            rows.map(|(index, row)| self.step(index, row))
+                .collect::<Vec<_>>()
         };
         let item = |item: &crate::scenario::JudgeItem| json!({"text": item.text, "spec": item.spec, "status": "requiresHuman"});
         let mut report = json!({
@@ -140,8 +161,17 @@ impl Report {
             "line": self.run.scenario.source.line(row.step.span.start),
         });
         if let Some(explanation) = &row.explanation {
-            step["explanation"] = explanation.lines.iter().chain([&explanation.place]).cloned().collect();
-            step["racy"] = self.run.outcome(index).is_some_and(|outcome| !outcome.racy.is_empty()).into();
+            step["explanation"] = explanation
+                .lines
+                .iter()
+                .chain([&explanation.place])
+                .cloned()
+                .collect();
+            step["racy"] = self
+                .run
+                .outcome(index)
+                .is_some_and(|outcome| !outcome.racy.is_empty())
+                .into();
         }
         step
     }

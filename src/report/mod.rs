@@ -67,12 +67,21 @@ pub struct Book {
 
 impl Book {
     pub fn of(report: Report) -> Self {
-        Self { reports: vec![report], unrun: Vec::new(), is_project: false }
+        Self {
+            reports: vec![report],
+            unrun: Vec::new(),
+            is_project: false,
+        }
     }
 
     pub fn headline(&self) -> Headline {
         let unrun = (!self.unrun.is_empty()).then_some(Headline::Incomplete);
-        self.reports.iter().map(Report::headline).chain(unrun).min().unwrap_or(Headline::Incomplete)
+        self.reports
+            .iter()
+            .map(Report::headline)
+            .chain(unrun)
+            .min()
+            .unwrap_or(Headline::Incomplete)
     }
 
     pub fn render(&self, format: Format) -> io::Result<String> {
@@ -87,8 +96,14 @@ impl Book {
 
     /// Writes a new file into `folder`. Gives its path and its text.
     pub fn save(&self, format: Format, folder: &Path) -> io::Result<(PathBuf, String)> {
-        let name = self.only().map_or("project", |report| &report.run.scenario.id);
-        let stem = format!("{}-{}", folder_name(name), jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ"));
+        let name = self
+            .only()
+            .map_or("project", |report| &report.run.scenario.id);
+        let stem = format!(
+            "{}-{}",
+            folder_name(name),
+            jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ")
+        );
         let text = self.render(format)?;
         Ok((save_new(folder, &stem, format.extension(), &text)?, text))
     }
@@ -110,6 +125,7 @@ fn save_new(folder: &Path, stem: &str, extension: &str, text: &str) -> io::Resul
         }
         file => file?,
     };
-    file.write_all(text.as_bytes()).inspect_err(|_| _ = std::fs::remove_file(&path))?;
+    file.write_all(text.as_bytes())
+        .inspect_err(|_| _ = std::fs::remove_file(&path))?;
     Ok(path)
 }

@@ -19,15 +19,27 @@ fn verdict(run: &Run) -> &'static str {
 
 pub(super) fn summary(run: &Run) -> String {
     let (passed, total) = (passed(run), section(run, Section::Outcomes).count());
-    format!("{}, {passed} of {} met", verdict(run), crate::text::count(total, "outcome"))
+    format!(
+        "{}, {passed} of {} met",
+        verdict(run),
+        crate::text::count(total, "outcome")
+    )
 }
 
 pub fn result(run: &Run) -> Value {
-    let Dialect::Plc { version, .. } = &run.scenario.dialect else { return Value::Null };
-    let ran = section(run, Section::Steps).filter_map(|(step, outcome)| Some(log_entry(step, outcome?)));
+    let Dialect::Plc { version, .. } = &run.scenario.dialect else {
+        return Value::Null;
+    };
+    let ran =
+        section(run, Section::Steps).filter_map(|(step, outcome)| Some(log_entry(step, outcome?)));
     let outcomes = || section(run, Section::Outcomes);
-    let (total, judged) = (outcomes().count(), outcomes().filter(|(_, outcome)| outcome.is_some()).count());
-    let by_hand = run.is_changed_by_hand().then_some("the run was changed by hand, so it cannot pass");
+    let (total, judged) = (
+        outcomes().count(),
+        outcomes().filter(|(_, outcome)| outcome.is_some()).count(),
+    );
+    let by_hand = run
+        .is_changed_by_hand()
+        .then_some("the run was changed by hand, so it cannot pass");
     json!({
         "format": 1,
         "scenario_id": run.scenario.id,
@@ -50,12 +62,26 @@ pub fn result(run: &Run) -> Value {
 
 /// Writes `<id>_<timestamp>.json`, and never over another result.
 pub fn save(run: &Run, folder: &Path) -> io::Result<PathBuf> {
-    let stem = format!("{}_{}", folder_name(&run.scenario.id), run.header.started.strftime("%Y%m%dT%H%M%SZ"));
-    super::save_new(folder, &stem, "json", &(crate::text::json(&result(run)) + "\n"))
+    let stem = format!(
+        "{}_{}",
+        folder_name(&run.scenario.id),
+        run.header.started.strftime("%Y%m%dT%H%M%SZ")
+    );
+    super::save_new(
+        folder,
+        &stem,
+        "json",
+        &(crate::text::json(&result(run)) + "\n"),
+    )
 }
 
 fn section(run: &Run, section: Section) -> impl Iterator<Item = (&Step, Option<&Outcome>)> {
-    let steps = run.scenario.steps.iter().enumerate().filter(move |(_, step)| step.section == section);
+    let steps = run
+        .scenario
+        .steps
+        .iter()
+        .enumerate()
+        .filter(move |(_, step)| step.section == section);
     steps.map(|(index, step)| (step, run.outcome(index)))
 }
 
@@ -64,13 +90,17 @@ fn is_ok(outcome: Option<&Outcome>) -> bool {
 }
 
 fn passed(run: &Run) -> usize {
-    section(run, Section::Outcomes).filter(|(_, outcome)| is_ok(*outcome)).count()
+    section(run, Section::Outcomes)
+        .filter(|(_, outcome)| is_ok(*outcome))
+        .count()
 }
 
 fn verification(run: &Run) -> Value {
     let mut details = Vec::new();
     for (step, outcome) in section(run, Section::Setup) {
-        let Some(outcome) = outcome.filter(|outcome| outcome.result != StepResult::Ok) else { continue };
+        let Some(outcome) = outcome.filter(|outcome| outcome.result != StepResult::Ok) else {
+            continue;
+        };
         match &step.action {
             Action::Verify(checks) => details.extend(outcome.seen.iter().map(|seen| {
                 let check = checks.iter().find(|check| check.subject.text.to_lowercase() == seen.path.to_lowercase());
@@ -82,14 +112,21 @@ fn verification(run: &Run) -> Value {
             })),
         }
     }
-    let verified =
-        run.validation_errors().is_empty() && section(run, Section::Setup).all(|(_, outcome)| is_ok(outcome));
+    let verified = run.validation_errors().is_empty()
+        && section(run, Section::Setup).all(|(_, outcome)| is_ok(outcome));
     json!({"status": if verified { "OK" } else { "FAILED" }, "details": details})
 }
 
 fn expected(step: &Step) -> Option<&Value> {
-    let checked = step.action.check().and_then(|check| check.literals().first());
-    step.action.write().map(|(_, value)| value).or(checked).map(|literal| &literal.value)
+    let checked = step
+        .action
+        .check()
+        .and_then(|check| check.literals().first());
+    step.action
+        .write()
+        .map(|(_, value)| value)
+        .or(checked)
+        .map(|literal| &literal.value)
 }
 
 fn log_entry(step: &Step, outcome: &Outcome) -> Value {

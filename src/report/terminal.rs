@@ -18,9 +18,16 @@ impl Report {
             (false, None) => scenario.id.clone(),
         }];
         let began = self.run.last_begun().is_some();
-        for row in self.rows().iter().filter(|row| began && (!brief || row.explanation.is_some())) {
+        for row in self
+            .rows()
+            .iter()
+            .filter(|row| began && (!brief || row.explanation.is_some()))
+        {
             lines.push(step_line(row));
-            let explanation = row.explanation.iter().flat_map(|found| found.lines.iter().chain([&found.place]));
+            let explanation = row
+                .explanation
+                .iter()
+                .flat_map(|found| found.lines.iter().chain([&found.place]));
             lines.extend(explanation.map(|line| format!("      {line}")));
         }
         for (number, item) in (1..).zip(&self.review.items).filter(|_| began && !brief) {
@@ -32,25 +39,50 @@ impl Report {
             ));
             for weighed in &item.counted {
                 lines.push(format!("      {}", weighed.sentence()));
-                lines.extend(weighed.changes.iter().map(|change| format!("        {change}")));
+                lines.extend(
+                    weighed
+                        .changes
+                        .iter()
+                        .map(|change| format!("        {change}")),
+                );
             }
         }
         let (findings, source) = (&self.run.findings, &scenario.source);
         if findings.has_errors() && !self.run.validation_errors().is_empty() {
-            let snippets = findings.errors().iter().map(|error| error.render(source, 100));
-            lines.extend(
-                snippets.flat_map(|snippet| snippet.lines().map(|line| format!("  {line}")).collect::<Vec<_>>()),
-            );
+            let snippets = findings
+                .errors()
+                .iter()
+                .map(|error| error.render(source, 100));
+            lines.extend(snippets.flat_map(|snippet| {
+                snippet
+                    .lines()
+                    .map(|line| format!("  {line}"))
+                    .collect::<Vec<_>>()
+            }));
         } else {
             let is_explained = |error: &&str| {
-                self.run.failures().any(|step| self.run.outcome(step).is_some_and(|o| o.detail == *error))
+                self.run
+                    .failures()
+                    .any(|step| self.run.outcome(step).is_some_and(|o| o.detail == *error))
             };
             lines.extend(
-                self.errors().into_iter().filter(|error| !is_explained(error)).map(|error| format!("  error: {error}")),
+                self.errors()
+                    .into_iter()
+                    .filter(|error| !is_explained(error))
+                    .map(|error| format!("  error: {error}")),
             );
         }
-        lines.extend(findings.warnings().iter().map(|warning| format!("  warning: {}", warning.line(source))));
-        let notes = if brief { [&self.run.notes[..], &self.review.skipped].concat() } else { self.cautions() };
+        lines.extend(
+            findings
+                .warnings()
+                .iter()
+                .map(|warning| format!("  warning: {}", warning.line(source))),
+        );
+        let notes = if brief {
+            [&self.run.notes[..], &self.review.skipped].concat()
+        } else {
+            self.cautions()
+        };
         lines.extend(notes.iter().map(|note| format!("  note: {note}")));
         lines.extend((!brief).then(|| self.result_line()));
         lines.iter().map(|line| fit(line, LONGEST) + "\n").collect()
@@ -59,12 +91,14 @@ impl Report {
     /// What a PLC run that stopped early has written. It is the last thing said.
     pub fn last_words(&self) -> Option<String> {
         let id = one_line(&self.run.scenario.id);
-        self.leftover_writes().map(|writes| match writes.is_empty() {
-            true => format!("{id} stopped early. No tag was written.\n"),
-            false => writes.iter().fold(format!("{id} stopped early. These tags were written:\n"), |text, write| {
-                format!("{text}  {}\n", one_line(write))
-            }),
-        })
+        self.leftover_writes()
+            .map(|writes| match writes.is_empty() {
+                true => format!("{id} stopped early. No tag was written.\n"),
+                false => writes.iter().fold(
+                    format!("{id} stopped early. These tags were written:\n"),
+                    |text, write| format!("{text}  {}\n", one_line(write)),
+                ),
+            })
     }
 
     fn result_line(&self) -> String {
@@ -75,7 +109,12 @@ impl Report {
             (false, status) => status.word().to_owned(),
         };
         let demo = if run.header.host.demo { ", demo" } else { "" };
-        format!("{} {}: {result} ({took}, run {}{demo})", run.status().symbol(), run.scenario.id, run.id())
+        format!(
+            "{} {}: {result} ({took}, run {}{demo})",
+            run.status().symbol(),
+            run.scenario.id,
+            run.id()
+        )
     }
 }
 
@@ -85,10 +124,31 @@ fn step_line(row: &Row) -> String {
         StepStatus::Failed => false,
         _ => true,
     };
-    let label = row.step.label.as_ref().filter(|label| !label.is_empty()).map(|label| format!("{label}: "));
-    let result = [if is_telling { row.detail.clone() } else { String::new() }, row.times()];
+    let label = row
+        .step
+        .label
+        .as_ref()
+        .filter(|label| !label.is_empty())
+        .map(|label| format!("{label}: "));
+    let result = [
+        if is_telling {
+            row.detail.clone()
+        } else {
+            String::new()
+        },
+        row.times(),
+    ];
     let result: Vec<String> = result.into_iter().filter(|part| !part.is_empty()).collect();
-    let result = if result.is_empty() { String::new() } else { format!("  [{}]", result.join("; ")) };
+    let result = if result.is_empty() {
+        String::new()
+    } else {
+        format!("  [{}]", result.join("; "))
+    };
     let summary = fit(&row.step.summary(false), 300);
-    format!("  {} {:<8} {}{summary}{result}", row.status.symbol(), row.step.name(), label.unwrap_or_default())
+    format!(
+        "  {} {:<8} {}{summary}{result}",
+        row.status.symbol(),
+        row.step.name(),
+        label.unwrap_or_default()
+    )
 }

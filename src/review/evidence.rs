@@ -37,8 +37,16 @@ pub struct MemberEvidence {
 impl Evidence {
     pub fn of(run: &Run, pinned: &[Address]) -> Self {
         let mut members: Vec<MemberEvidence> = Vec::new();
-        for address in run.watched().iter().chain(pinned).filter(|address| !run.graph.is_secret(address)) {
-            if !members.iter().any(|member| member.path == run.graph.path(address)) {
+        for address in run
+            .watched()
+            .iter()
+            .chain(pinned)
+            .filter(|address| !run.graph.is_secret(address))
+        {
+            if !members
+                .iter()
+                .any(|member| member.path == run.graph.path(address))
+            {
                 members.push(MemberEvidence::of(run, address, run.timeline.last()));
             }
         }
@@ -57,8 +65,12 @@ impl Evidence {
 
     /// How its own run has moved on since, if it was judged before its end.
     pub fn progress(&self, run: &Run) -> Option<String> {
-        (run.passed_steps() > self.passed_steps)
-            .then(|| format!("it was given when only {} had run", count(self.passed_steps, "step")))
+        (run.passed_steps() > self.passed_steps).then(|| {
+            format!(
+                "it was given when only {} had run",
+                count(self.passed_steps, "step")
+            )
+        })
     }
 
     /// How another run differs from this evidence. Empty if a verdict on it stands there too.
@@ -66,15 +78,27 @@ impl Evidence {
         if let Some(reason) = &self.own_run_only {
             return vec![format!("it was given on another run, which {reason}")];
         } else if let Some(reason) = unrepeatable(run) {
-            return vec![format!("it was given on another run, and this one {reason}")];
+            return vec![format!(
+                "it was given on another run, and this one {reason}"
+            )];
         }
         let mut found = self.step_differences(run);
         if run.played_on() < self.played_on {
-            found.push(format!("the reviewer played on for {}, and this run for {}", self.played_on, run.played_on()));
+            found.push(format!(
+                "the reviewer played on for {}, and this run for {}",
+                self.played_on,
+                run.played_on()
+            ));
             return found;
         }
-        let end = run.timeline.frame_at(run.timeline.time(run.end_frame()) + self.played_on);
-        found.extend(self.members.iter().filter_map(|member| member.difference(run, end)));
+        let end = run
+            .timeline
+            .frame_at(run.timeline.time(run.end_frame()) + self.played_on);
+        found.extend(
+            self.members
+                .iter()
+                .filter_map(|member| member.difference(run, end)),
+        );
         found
     }
 
@@ -84,11 +108,17 @@ impl Evidence {
             return Vec::new();
         }
         let mut found = Vec::new();
-        if let Some((then, now)) = self.topology.as_deref().zip(run.scenario.topology()).filter(|(a, b)| a != b) {
+        if let Some((then, now)) = self
+            .topology
+            .as_deref()
+            .zip(run.scenario.topology())
+            .filter(|(a, b)| a != b)
+        {
             found.push(format!("the topology was '{then}', and is '{now}'"));
         }
-        for (tag, old, new) in
-            similar::capture_diff_slices(Algorithm::Myers, &self.steps, &steps).iter().map(|op| op.as_tag_tuple())
+        for (tag, old, new) in similar::capture_diff_slices(Algorithm::Myers, &self.steps, &steps)
+            .iter()
+            .map(|op| op.as_tag_tuple())
         {
             if tag != DiffTag::Equal {
                 found.extend(self.steps[old].iter().map(|step| format!("was: {step}")));
@@ -96,7 +126,9 @@ impl Evidence {
             }
         }
         if found.is_empty() {
-            found.push(format!("a step differs past the first {LISTED}, or late in a long value"));
+            found.push(format!(
+                "a step differs past the first {LISTED}, or late in a long value"
+            ));
         }
         found
     }
@@ -105,27 +137,53 @@ impl Evidence {
 /// Why no other run can be said to be the same as this one, if none can.
 pub fn unrepeatable(run: &Run) -> Option<&'static str> {
     let reasons = [
-        (!run.status().is_definite() || run.plan.is_none(), "was unfinished"),
+        (
+            !run.status().is_definite() || run.plan.is_none(),
+            "was unfinished",
+        ),
         (run.header.by_host, "was made by the host's own runner"),
         (!run.header.host.stepped, "was on a real clock"),
         (run.is_changed_by_hand(), "was changed by hand"),
         (!run.afterwards.is_empty(), "went on past a failure"),
     ];
-    reasons.into_iter().find(|(applies, _)| *applies).map(|(_, reason)| reason)
+    reasons
+        .into_iter()
+        .find(|(applies, _)| *applies)
+        .map(|(_, reason)| reason)
 }
 
 fn steps_of(run: &Run) -> (String, Vec<String>) {
     let fact = |(index, step): (usize, &crate::scenario::Step)| {
-        let took = run.virtual_elapsed(index).filter(|took| *took > Ticks::ZERO);
-        let took = took.map(|took| format!(" in {} s", took.seconds())).unwrap_or_default();
-        let setup = if step.section == crate::scenario::Section::Setup { "setup " } else { "" };
-        format!("{setup}{} ({}{took})", step.essence(), run.step_status(index).word())
+        let took = run
+            .virtual_elapsed(index)
+            .filter(|took| *took > Ticks::ZERO);
+        let took = took
+            .map(|took| format!(" in {} s", took.seconds()))
+            .unwrap_or_default();
+        let setup = if step.section == crate::scenario::Section::Setup {
+            "setup "
+        } else {
+            ""
+        };
+        format!(
+            "{setup}{} ({}{took})",
+            step.essence(),
+            run.step_status(index).word()
+        )
     };
     let facts: Vec<String> = run.scenario.steps.iter().enumerate().map(fact).collect();
-    let parts = run.scenario.topology().into_iter().chain(facts.iter().map(String::as_str));
+    let parts = run
+        .scenario
+        .topology()
+        .into_iter()
+        .chain(facts.iter().map(String::as_str));
     (
         digest(parts.flat_map(|part| [part, "\n"])),
-        facts.iter().take(LISTED).map(|f| fit(f, 2 * LONGEST_VALUE)).collect(),
+        facts
+            .iter()
+            .take(LISTED)
+            .map(|f| fit(f, 2 * LONGEST_VALUE))
+            .collect(),
     )
 }
 
@@ -138,7 +196,11 @@ impl MemberEvidence {
         };
         Self {
             path: run.graph.path(address),
-            digest: digest(history.iter().map(|(at, value)| format!("{} {}\n", at.0, canonical(value)))),
+            digest: digest(
+                history
+                    .iter()
+                    .map(|(at, value)| format!("{} {}\n", at.0, canonical(value))),
+            ),
             count: history.len(),
             changes: history.iter().take(LISTED).map(bounded).collect(),
         }
@@ -146,19 +208,35 @@ impl MemberEvidence {
 
     fn difference(&self, run: &Run, end: usize) -> Option<String> {
         let path = &self.path;
-        let Ok(address) = run.graph.find(path) else { return Some(format!("{path} is gone")) };
+        let Ok(address) = run.graph.find(path) else {
+            return Some(format!("{path} is gone"));
+        };
         let now = Self::of(run, &address, end);
         if now.digest == self.digest {
             return None;
         }
-        let alike = self.changes.iter().zip(&now.changes).take_while(|(a, b)| a.0 == b.0 && same(&a.1, &b.1)).count();
-        let words = |(at, value): &(Ticks, Value)| format!("{} at {at}", run.graph.reader(&address).exact(value));
+        let alike = self
+            .changes
+            .iter()
+            .zip(&now.changes)
+            .take_while(|(a, b)| a.0 == b.0 && same(&a.1, &b.1))
+            .count();
+        let words = |(at, value): &(Ticks, Value)| {
+            format!("{} at {at}", run.graph.reader(&address).exact(value))
+        };
         Some(match (self.changes.get(alike), now.changes.get(alike)) {
-            (Some(then), Some(now)) => format!("{path} went to {}, and now goes to {}", words(then), words(now)),
+            (Some(then), Some(now)) => format!(
+                "{path} went to {}, and now goes to {}",
+                words(then),
+                words(now)
+            ),
             (Some(then), None) => format!("{path} went to {}, and no longer does", words(then)),
             (None, Some(now)) => format!("{path} now goes to {}, and did not before", words(now)),
             (None, None) => {
-                format!("{path} differs past what is listed: {} changes then, {} now", self.count, now.count)
+                format!(
+                    "{path} differs past what is listed: {} changes then, {} now",
+                    self.count, now.count
+                )
             }
         })
     }

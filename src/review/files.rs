@@ -22,9 +22,17 @@ impl Reviews {
     pub fn save(&self, verdict: &Verdict) -> io::Result<PathBuf> {
         let folder = self.folder.join(folder_name(&verdict.scenario));
         fs::create_dir_all(&folder)?;
-        let path = folder.join(format!("{}-{}.json", verdict.at.strftime("%Y%m%dT%H%M%SZ"), verdict.id));
+        let path = folder.join(format!(
+            "{}-{}.json",
+            verdict.at.strftime("%Y%m%dT%H%M%SZ"),
+            verdict.id
+        ));
         let mut file = AtomicWriteFile::open(&path)?;
-        writeln!(file, "{}", crate::text::json(&serde_json::to_value(verdict)?))?;
+        writeln!(
+            file,
+            "{}",
+            crate::text::json(&serde_json::to_value(verdict)?)
+        )?;
         file.commit()?;
         // The commit syncs the file's own folder. These two may hold a new entry too, where a folder can be synced.
         for parent in folder.ancestors().skip(1).take(2) {
@@ -36,7 +44,11 @@ impl Reviews {
     /// A scenario's verdicts, newest first, and a sentence for each file that had to be skipped.
     pub fn load(&self, id: &str) -> (Vec<Verdict>, Vec<String>) {
         let (mut verdicts, mut skipped) = (Vec::new(), Vec::new());
-        for entry in fs::read_dir(self.folder.join(folder_name(id))).into_iter().flatten().flatten() {
+        for entry in fs::read_dir(self.folder.join(folder_name(id)))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
             let path = entry.path();
             if path.extension().is_some_and(|end| end == "json")
                 && !entry.file_name().as_encoded_bytes().starts_with(b".")
@@ -64,14 +76,19 @@ impl Reviews {
 
     /// How far a run must play on to be held against every verdict that counts.
     pub fn horizon(&self, id: &str, demo: bool) -> Ticks {
-        let comparable =
-            self.newest(id).filter(|verdict| verdict.demo == demo && verdict.evidence.own_run_only.is_none());
-        comparable.map(|verdict| verdict.evidence.played_on).max().unwrap_or_default()
+        let comparable = self
+            .newest(id)
+            .filter(|verdict| verdict.demo == demo && verdict.evidence.own_run_only.is_none());
+        comparable
+            .map(|verdict| verdict.evidence.played_on)
+            .max()
+            .unwrap_or_default()
     }
 
     fn newest(&self, id: &str) -> impl Iterator<Item = Verdict> {
         let mut seen = std::collections::HashSet::new();
-        let is_first = move |v: &Verdict| seen.insert((v.item.clone(), v.occurrence, v.by.clone(), v.demo));
+        let is_first =
+            move |v: &Verdict| seen.insert((v.item.clone(), v.occurrence, v.by.clone(), v.demo));
         self.load(id).0.into_iter().filter(is_first)
     }
 }
@@ -84,9 +101,10 @@ fn read(path: &Path) -> Result<Verdict, String> {
     let bytes = fs::read(path).map_err(|error| error.to_string())?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     match serde_json::from_str(&text) {
-        Ok(Versioned { format }) if format > FORMAT => {
-            Err(format!("it has format {format}; upgrade stepdeck to read it"))
-        }
-        _ => serde_json::from_str(&text).map_err(|error| format!("it is damaged ({error}); restore it from git")),
+        Ok(Versioned { format }) if format > FORMAT => Err(format!(
+            "it has format {format}; upgrade stepdeck to read it"
+        )),
+        _ => serde_json::from_str(&text)
+            .map_err(|error| format!("it is damaged ({error}); restore it from git")),
     }
 }

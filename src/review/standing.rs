@@ -75,9 +75,20 @@ impl Weighed {
     pub fn sentence(&self) -> String {
         let Verdict { note, moment, .. } = &self.verdict;
         let stale = if self.stands() { "" } else { ", stale" };
-        let lifted = self.overridden_by.as_ref().map(|name| format!(", overridden by {name}")).unwrap_or_default();
-        let note = if note.is_empty() { String::new() } else { format!(": {note}") };
-        format!("{} at {moment}{stale}{lifted}{note}", self.verdict.signature())
+        let lifted = self
+            .overridden_by
+            .as_ref()
+            .map(|name| format!(", overridden by {name}"))
+            .unwrap_or_default();
+        let note = if note.is_empty() {
+            String::new()
+        } else {
+            format!(": {note}")
+        };
+        format!(
+            "{} at {moment}{stale}{lifted}{note}",
+            self.verdict.signature()
+        )
     }
 }
 
@@ -93,18 +104,34 @@ pub struct ItemReview {
 impl ItemReview {
     /// The fails that nobody has replaced or overridden. A stale one blocks too.
     pub fn blockers(&self) -> impl Iterator<Item = &Weighed> {
-        self.counted.iter().filter(|weighed| weighed.verdict.answer == Answer::Fail && weighed.overridden_by.is_none())
+        self.counted.iter().filter(|weighed| {
+            weighed.verdict.answer == Answer::Fail && weighed.overridden_by.is_none()
+        })
     }
 
     /// The verdict that settles the item's state.
     pub fn decisive(&self) -> Option<&Weighed> {
-        let accepting = || self.counted.iter().filter(|weighed| weighed.verdict.answer.accepts());
-        let accepted = || accepting().find(|weighed| weighed.stands()).or(accepting().next());
-        self.blockers().next().or_else(accepted).or(self.counted.iter().find(|w| w.overridden_by.is_none()))
+        let accepting = || {
+            self.counted
+                .iter()
+                .filter(|weighed| weighed.verdict.answer.accepts())
+        };
+        let accepted = || {
+            accepting()
+                .find(|weighed| weighed.stands())
+                .or(accepting().next())
+        };
+        self.blockers()
+            .next()
+            .or_else(accepted)
+            .or(self.counted.iter().find(|w| w.overridden_by.is_none()))
     }
 
     pub fn state(&self) -> ItemState {
-        match self.decisive().map(|weighed| (weighed.verdict.answer, weighed.stands())) {
+        match self
+            .decisive()
+            .map(|weighed| (weighed.verdict.answer, weighed.stands()))
+        {
             Some((Answer::Fail, _)) => ItemState::Rejected,
             Some((Answer::Unsure, _)) | None => ItemState::Open,
             Some((_, true)) => ItemState::Accepted,
@@ -114,7 +141,11 @@ impl ItemReview {
 
     fn weigh(&mut self, run: &Run) {
         for (position, verdict) in self.history.iter().enumerate() {
-            if self.counted.iter().any(|weighed| weighed.verdict.by == verdict.by) {
+            if self
+                .counted
+                .iter()
+                .any(|weighed| weighed.verdict.by == verdict.by)
+            {
                 continue;
             }
             let mut changes = if verdict.run == run.id() {
@@ -125,9 +156,18 @@ impl ItemReview {
             if verdict.item != self.item.text {
                 changes.insert(0, format!("the item read: {}", verdict.item));
             }
-            let lifts = |later: &&Verdict| verdict.answer == Answer::Fail && later.overrides.contains(&verdict.by);
-            let overridden_by = self.history[..position].iter().find(lifts).map(|later| later.by.clone());
-            self.counted.push(Weighed { verdict: verdict.clone(), changes, overridden_by });
+            let lifts = |later: &&Verdict| {
+                verdict.answer == Answer::Fail && later.overrides.contains(&verdict.by)
+            };
+            let overridden_by = self.history[..position]
+                .iter()
+                .find(lifts)
+                .map(|later| later.by.clone());
+            self.counted.push(Weighed {
+                verdict: verdict.clone(),
+                changes,
+                overridden_by,
+            });
         }
     }
 }
@@ -144,11 +184,24 @@ impl Review {
     pub fn of(run: &Run, verdicts: Vec<Verdict>, skipped: Vec<String>) -> Self {
         let mut items: Vec<ItemReview> = Vec::new();
         for item in &run.scenario.judge {
-            let occurrence = items.iter().filter(|earlier| earlier.item.text == item.text).count();
-            items.push(ItemReview { item: item.clone(), occurrence, counted: Vec::new(), history: Vec::new() });
+            let occurrence = items
+                .iter()
+                .filter(|earlier| earlier.item.text == item.text)
+                .count();
+            items.push(ItemReview {
+                item: item.clone(),
+                occurrence,
+                counted: Vec::new(),
+                history: Vec::new(),
+            });
         }
-        for verdict in verdicts.into_iter().filter(|verdict| verdict.demo == run.header.host.demo) {
-            let exact = items.iter().position(|r| r.item.text == verdict.item && r.occurrence == verdict.occurrence);
+        for verdict in verdicts
+            .into_iter()
+            .filter(|verdict| verdict.demo == run.header.host.demo)
+        {
+            let exact = items
+                .iter()
+                .position(|r| r.item.text == verdict.item && r.occurrence == verdict.occurrence);
             if let Some(position) = exact.or_else(|| reworded(&items, &verdict.item)) {
                 items[position].history.push(verdict);
             }
@@ -175,6 +228,12 @@ impl Review {
 
 /// Editing an item's words must not shed a fail, so its verdicts follow it, as stale.
 fn reworded(items: &[ItemReview], text: &str) -> Option<usize> {
-    let likeness = items.iter().map(|review| strsim::sorensen_dice(&review.item.text, text)).enumerate();
-    likeness.filter(|(_, score)| *score >= REWORDED).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(position, _)| position)
+    let likeness = items
+        .iter()
+        .map(|review| strsim::sorensen_dice(&review.item.text, text))
+        .enumerate();
+    likeness
+        .filter(|(_, score)| *score >= REWORDED)
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(position, _)| position)
 }

@@ -77,21 +77,39 @@ impl Verdict {
     /// Signs a draft on one item of a run, or says what it lacks.
     pub fn new(run: &Run, review: &ItemReview, draft: Draft) -> Result<Self, String> {
         let (note, by) = (draft.note.trim().to_owned(), draft.by.trim().to_owned());
-        let blockers: Vec<&str> = review.blockers().map(|weighed| weighed.verdict.by.as_str()).collect();
+        let blockers: Vec<&str> = review
+            .blockers()
+            .map(|weighed| weighed.verdict.by.as_str())
+            .collect();
         if by.is_empty() {
             return Err("a verdict needs a name. Give one with --by".to_owned());
         } else if note.is_empty() && draft.answer != Answer::Pass {
-            return Err(format!("'{}' needs a note that says why", draft.answer.word()));
+            return Err(format!(
+                "'{}' needs a note that says why",
+                draft.answer.word()
+            ));
         } else if note.is_empty() && !draft.overrides.is_empty() {
             return Err("an override needs a note that says why".to_owned());
-        } else if let Some(name) = draft.overrides.iter().find(|name| !blockers.contains(&name.as_str())) {
-            return Err(format!("'{name}' has no fail on this item to override; {}", suggest(name, blockers)));
+        } else if let Some(name) = draft
+            .overrides
+            .iter()
+            .find(|name| !blockers.contains(&name.as_str()))
+        {
+            return Err(format!(
+                "'{name}' has no fail on this item to override; {}",
+                suggest(name, blockers)
+            ));
         } else if run.attempts.iter().all(Option::is_none) && run.timeline.frames().is_empty() {
-            return Err("this run never started, so there is nothing to judge. Run the scenario first".to_owned());
+            return Err(
+                "this run never started, so there is nothing to judge. Run the scenario first"
+                    .to_owned(),
+            );
         }
         // A verdict replaces those before it, even where another machine's clock ran ahead of this one.
-        let newest =
-            review.history.first().and_then(|newest| newest.at.checked_add(SignedDuration::from_micros(1)).ok());
+        let newest = review
+            .history
+            .first()
+            .and_then(|newest| newest.at.checked_add(SignedDuration::from_micros(1)).ok());
         Ok(Self {
             format: FORMAT,
             id: unique_id(),
@@ -113,6 +131,11 @@ impl Verdict {
 
     /// "pass by NAME on DATE".
     pub fn signature(&self) -> String {
-        format!("{} by {} on {}", self.answer.word(), self.by, self.at.strftime("%Y-%m-%d"))
+        format!(
+            "{} by {} on {}",
+            self.answer.word(),
+            self.by,
+            self.at.strftime("%Y-%m-%d")
+        )
     }
 }

@@ -59,7 +59,12 @@ pub struct Check<P> {
 
 impl<P> Check<P> {
     pub fn equals(subject: P, value: Literal) -> Self {
-        Self { subject, comparator: Comparator::Equals, operand: Operand::Values(vec![value]), tolerance: None }
+        Self {
+            subject,
+            comparator: Comparator::Equals,
+            operand: Operand::Values(vec![value]),
+            tolerance: None,
+        }
     }
 
     pub fn literals(&self) -> &[Literal] {
@@ -77,14 +82,26 @@ impl<P> Check<P> {
     }
 
     /// The comparison in the words of the host's report, with each operand spelt by `literal` or `member`.
-    pub fn describe(&self, literal: impl Fn(&Literal) -> String, member: impl Fn(&P) -> String) -> String {
-        let values = self.literals().iter().map(literal).collect::<Vec<_>>().join(", ");
+    pub fn describe(
+        &self,
+        literal: impl Fn(&Literal) -> String,
+        member: impl Fn(&P) -> String,
+    ) -> String {
+        let values = self
+            .literals()
+            .iter()
+            .map(literal)
+            .collect::<Vec<_>>()
+            .join(", ");
         let operand = match self.other() {
             Some(other) => format!("{{{}}}", member(other)),
             None if self.comparator == Comparator::OneOf => format!("[{values}]"),
             None => values,
         };
-        let tolerance = self.tolerance.map(|t| format!(" ±{}", dotnet_number(t))).unwrap_or_default();
+        let tolerance = self
+            .tolerance
+            .map(|t| format!(" ±{}", dotnet_number(t)))
+            .unwrap_or_default();
         format!("{} {operand}{tolerance}", self.comparator.symbol())
     }
 }
@@ -97,14 +114,23 @@ impl Check<Address> {
         }
         let actual = Typed::live(actual, graph.schema(&self.subject));
         let test = |expected: Typed| match self.comparator {
-            Comparator::Above => actual.order(expected).is_some_and(std::cmp::Ordering::is_gt),
-            Comparator::Below => actual.order(expected).is_some_and(std::cmp::Ordering::is_lt),
+            Comparator::Above => actual
+                .order(expected)
+                .is_some_and(std::cmp::Ordering::is_gt),
+            Comparator::Below => actual
+                .order(expected)
+                .is_some_and(std::cmp::Ordering::is_lt),
             Comparator::Equals | Comparator::OneOf => actual.equals(expected, self.tolerance),
             Comparator::NotEquals => !actual.equals(expected, None),
         };
         match &self.operand {
-            Operand::Values(values) => values.iter().any(|literal| test(Typed::literal(&literal.value))),
-            Operand::Member(address) => test(Typed::live(other.unwrap_or(&Value::Null), graph.schema(address))),
+            Operand::Values(values) => values
+                .iter()
+                .any(|literal| test(Typed::literal(&literal.value))),
+            Operand::Member(address) => test(Typed::live(
+                other.unwrap_or(&Value::Null),
+                graph.schema(address),
+            )),
         }
     }
 
@@ -112,6 +138,9 @@ impl Check<Address> {
     pub fn mixes_boolean_and_number(&self, graph: &Graph, actual: &Value) -> bool {
         let mixed = |a: &Value, b: &Value| a.is_boolean() && b.is_number();
         graph.schema(&self.subject).format == crate::graph::Format::Tag
-            && self.literals().iter().any(|literal| mixed(actual, &literal.value) || mixed(&literal.value, actual))
+            && self
+                .literals()
+                .iter()
+                .any(|literal| mixed(actual, &literal.value) || mixed(&literal.value, actual))
     }
 }

@@ -6,18 +6,41 @@ use jsonc_parser::ast::Value as Node;
 
 use super::json::{self, span};
 use super::reader::Reader;
-use super::{DALE_SUFFIX, Dialect, Findings, JudgeItem, Scenario, Section, Source, Span, dale_step, lint};
+use super::{
+    DALE_SUFFIX, Dialect, Findings, JudgeItem, Scenario, Section, Source, Span, dale_step, lint,
+};
 
-const KEYS: [&str; 11] =
-    ["$schema", "version", "id", "title", "description", "topology", "specs", "setup", "steps", "watch", "judge"];
+const KEYS: [&str; 11] = [
+    "$schema",
+    "version",
+    "id",
+    "title",
+    "description",
+    "topology",
+    "specs",
+    "setup",
+    "steps",
+    "watch",
+    "judge",
+];
 
 pub fn parse(source: Arc<Source>) -> Scenario {
-    let id = source.name.strip_suffix(DALE_SUFFIX).unwrap_or(&source.name);
+    let id = source
+        .name
+        .strip_suffix(DALE_SUFFIX)
+        .unwrap_or(&source.name);
     let nowhere = Span::default();
-    let dialect =
-        Dialect::Dale { topology: String::new(), topology_span: nowhere, steps_span: None, root_span: nowhere };
+    let dialect = Dialect::Dale {
+        topology: String::new(),
+        topology_span: nowhere,
+        steps_span: None,
+        root_span: nowhere,
+    };
     let mut scenario = Scenario::empty(Arc::clone(&source), id, dialect);
-    let mut reader = Reader { source: &source, findings: Findings::default() };
+    let mut reader = Reader {
+        source: &source,
+        findings: Findings::default(),
+    };
     if let Some(root) = json::parse(&source, &mut reader.findings) {
         read(&mut reader, &root, &mut scenario);
     }
@@ -30,17 +53,28 @@ pub fn parse(source: Arc<Source>) -> Scenario {
 }
 
 fn read(reader: &mut Reader, root: &Node, scenario: &mut Scenario) {
-    let Some(fields) = reader.object(root, "a scenario", &KEYS) else { return };
+    let Some(fields) = reader.object(root, "a scenario", &KEYS) else {
+        return;
+    };
     if let Some(version) = reader.required(fields, "version")
         && reader.source.slice(span(version)) != "1"
     {
-        reader.error(version, "'version' must be the integer 1", "write \"version\": 1");
+        reader.error(
+            version,
+            "'version' must be the integer 1",
+            "write \"version\": 1",
+        );
     }
     reader.dale_id(fields, &scenario.id);
     reader.optional_text(fields, "$schema");
     let (topology, topology_span) = reader.required_text(fields, "topology").unwrap_or_default();
     let steps_span = fields.raw("steps").map(span);
-    scenario.dialect = Dialect::Dale { topology, topology_span, steps_span, root_span: fields.span() };
+    scenario.dialect = Dialect::Dale {
+        topology,
+        topology_span,
+        steps_span,
+        root_span: fields.span(),
+    };
     scenario.title = reader.optional_text(fields, "title");
     scenario.description = reader.optional_text(fields, "description");
     scenario.specs = reader.texts(fields, "specs");
@@ -48,15 +82,28 @@ fn read(reader: &mut Reader, root: &Node, scenario: &mut Scenario) {
         let nodes = reader.list(fields, key);
         scenario.steps.reserve_exact(nodes.len());
         for (index, node) in nodes.iter().enumerate() {
-            scenario.steps.extend(dale_step::read(reader, node, section, index));
+            scenario
+                .steps
+                .extend(dale_step::read(reader, node, section, index));
         }
     }
-    scenario.watch = reader.list(fields, "watch").iter().filter_map(|n| dale_step::path(reader, n, "watch")).collect();
-    scenario.judge = reader.list(fields, "judge").iter().filter_map(|node| judge_item(reader, node)).collect();
+    scenario.watch = reader
+        .list(fields, "watch")
+        .iter()
+        .filter_map(|n| dale_step::path(reader, n, "watch"))
+        .collect();
+    scenario.judge = reader
+        .list(fields, "judge")
+        .iter()
+        .filter_map(|node| judge_item(reader, node))
+        .collect();
 }
 
 fn judge_item(reader: &mut Reader, node: &Node) -> Option<JudgeItem> {
     let fields = reader.object(node, "a judge item", &["text", "spec"])?;
     let spec = reader.optional_text(fields, "spec");
-    Some(JudgeItem { text: reader.required_text(fields, "text")?.0, spec })
+    Some(JudgeItem {
+        text: reader.required_text(fields, "text")?.0,
+        spec,
+    })
 }

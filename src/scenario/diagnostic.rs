@@ -20,21 +20,43 @@ impl Diagnostic {
     /// `FILE:LINE:COLUMN: problem; fix`.
     pub fn line(&self, source: &Source) -> String {
         let at = self.span.start;
-        format!("{}:{}:{}: {}", source.name, source.line(at), source.column(at), self.mistake)
+        format!(
+            "{}:{}:{}: {}",
+            source.name,
+            source.line(at),
+            source.column(at),
+            self.mistake
+        )
     }
 
     /// The problem, the source line with the place marked, and the fix.
     pub fn render(&self, source: &Source, width: usize) -> String {
-        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
+        let level = if self.is_error {
+            Level::ERROR
+        } else {
+            Level::WARNING
+        };
         let title = level.primary_title(&self.mistake.problem);
-        let (line, number) = (source.line_span(self.span.start), source.line(self.span.start));
+        let (line, number) = (
+            source.line_span(self.span.start),
+            source.line(self.span.start),
+        );
         let text = source.slice(line);
         let group = if text.is_empty() || text.len() > 10_000 {
-            title.element(Origin::path(&source.name).line(number).char_column(source.column(self.span.start)))
+            title.element(
+                Origin::path(&source.name)
+                    .line(number)
+                    .char_column(source.column(self.span.start)),
+            )
         } else {
             let inside = |offset: usize| text.floor_char_boundary(offset - line.start);
             let mark = AnnotationKind::Primary.span(inside(self.span.start)..inside(self.span.end));
-            title.element(Snippet::source(text).path(&source.name).line_start(number).annotation(mark))
+            title.element(
+                Snippet::source(text)
+                    .path(&source.name)
+                    .line_start(number)
+                    .annotation(mark),
+            )
         };
         let report = [group.element(Level::HELP.message(&self.mistake.fix))];
         printable(&Renderer::plain().term_width(width.max(40)).render(&report))
@@ -58,14 +80,28 @@ impl Findings {
     }
 
     pub fn add(&mut self, is_error: bool, span: Span, mistake: Mistake) {
-        let list = if is_error { &mut self.errors } else { &mut self.warnings };
+        let list = if is_error {
+            &mut self.errors
+        } else {
+            &mut self.warnings
+        };
         let mistake = match list.len() {
             ..MOST => Mistake::new(fit(&mistake.problem, 400), fit(&mistake.fix, 400)),
-            MOST => Mistake::new(format!("there are more than {MOST} of these"), "mend the others to see the rest"),
+            MOST => Mistake::new(
+                format!("there are more than {MOST} of these"),
+                "mend the others to see the rest",
+            ),
             _ => return,
         };
         let place = list.partition_point(|earlier| earlier.span.start <= span.start);
-        list.insert(place, Diagnostic { is_error, span, mistake });
+        list.insert(
+            place,
+            Diagnostic {
+                is_error,
+                span,
+                mistake,
+            },
+        );
     }
 
     pub fn extend(&mut self, other: Self) {

@@ -76,7 +76,11 @@ impl Scenario {
     /// Reads a file as a scenario of the dialect that its name and content show.
     pub fn parse(source: Source) -> Self {
         let plc = !source.name.ends_with(DALE_SUFFIX) || Self::resembles_plc(&source);
-        if plc { plc::parse(Arc::new(source)) } else { dale::parse(Arc::new(source)) }
+        if plc {
+            plc::parse(Arc::new(source))
+        } else {
+            dale::parse(Arc::new(source))
+        }
     }
 
     /// Whether a file is a PLC scenario or nearly one, as opposed to other JSON that lies beside them.
@@ -131,7 +135,13 @@ impl Scenario {
     pub fn all_specs(&self) -> Vec<&str> {
         let steps = self.steps.iter().filter_map(|step| step.spec.as_ref());
         let items = self.judge.iter().filter_map(|item| item.spec.as_ref());
-        let mut specs: Vec<&str> = self.specs.iter().chain(steps).chain(items).map(String::as_str).collect();
+        let mut specs: Vec<&str> = self
+            .specs
+            .iter()
+            .chain(steps)
+            .chain(items)
+            .map(String::as_str)
+            .collect();
         specs.sort_unstable();
         specs.dedup();
         specs
@@ -139,12 +149,15 @@ impl Scenario {
 
     /// How many of the steps are setup entries, which is also the position of the first that is not.
     pub fn setup_len(&self) -> usize {
-        self.steps.partition_point(|step| step.section == Section::Setup)
+        self.steps
+            .partition_point(|step| step.section == Section::Setup)
     }
 
     /// The writes that a whole run makes, in order.
     pub fn writes(&self) -> impl Iterator<Item = (&Step, &Name, &Literal)> {
-        self.steps.iter().filter_map(|step| step.action.write().map(|(name, value)| (step, name, value)))
+        self.steps
+            .iter()
+            .filter_map(|step| step.action.write().map(|(name, value)| (step, name, value)))
     }
 
     /// `FILE:LINE` of a step.

@@ -15,8 +15,15 @@ pub struct Plan {
 impl Plan {
     /// The plan, unless there is an error, and all that the file and the graph together give cause to say.
     pub fn resolve(scenario: &Scenario, graph: &Graph) -> (Option<Self>, Findings) {
-        let mut resolver = Resolver { graph, findings: scenario.findings.clone() };
-        let watch: Vec<Address> = scenario.watch.iter().filter_map(|name| resolver.address(name)).collect();
+        let mut resolver = Resolver {
+            graph,
+            findings: scenario.findings.clone(),
+        };
+        let watch: Vec<Address> = scenario
+            .watch
+            .iter()
+            .filter_map(|name| resolver.address(name))
+            .collect();
         let mut actions = Vec::with_capacity(scenario.steps.len());
         for step in &scenario.steps {
             if let Some(action) = resolver.action(&step.action, &watch) {
@@ -24,7 +31,10 @@ impl Plan {
                 actions.push(action);
             }
         }
-        ((!resolver.findings.has_errors()).then_some(Self { actions, watch }), resolver.findings)
+        (
+            (!resolver.findings.has_errors()).then_some(Self { actions, watch }),
+            resolver.findings,
+        )
     }
 }
 
@@ -39,17 +49,26 @@ impl Resolver<'_> {
             Action::Set(name, value) => Action::Set(self.settable(name)?, value.clone()),
             Action::Drive(name, value) => Action::Drive(self.drivable(name)?, value.clone()),
             Action::Advance { seconds } => Action::Advance { seconds: *seconds },
-            Action::Settle { seconds, until } if until.is_empty() => {
-                Action::Settle { seconds: *seconds, until: watch.to_vec() }
-            }
+            Action::Settle { seconds, until } if until.is_empty() => Action::Settle {
+                seconds: *seconds,
+                until: watch.to_vec(),
+            },
             Action::Settle { seconds, until } => Action::Settle {
                 seconds: *seconds,
                 until: until.iter().filter_map(|name| self.address(name)).collect(),
             },
             Action::Expect(check) => Action::Expect(self.check(check)?),
-            Action::WaitUntil { check, seconds } => Action::WaitUntil { check: self.check(check)?, seconds: *seconds },
+            Action::WaitUntil { check, seconds } => Action::WaitUntil {
+                check: self.check(check)?,
+                seconds: *seconds,
+            },
             Action::Read(name) => Action::Read(self.address(name)?),
-            Action::Verify(checks) => Action::Verify(checks.iter().filter_map(|check| self.check(check)).collect()),
+            Action::Verify(checks) => Action::Verify(
+                checks
+                    .iter()
+                    .filter_map(|check| self.check(check))
+                    .collect(),
+            ),
         })
     }
 
@@ -57,19 +76,36 @@ impl Resolver<'_> {
         let found = match &name.kind {
             NameKind::Path => self.graph.resolve(&name.text),
             NameKind::Tag => self.graph.find(&name.text),
-            NameKind::Contract { block, contract, field } => self.graph.contract(block, contract).and_then(|member| {
-                let fields = field.iter().flat_map(|field| field.split('.')).map(str::to_owned).collect();
-                match self.graph[member].contract().and_then(|contract| contract.endpoint.as_ref()) {
+            NameKind::Contract {
+                block,
+                contract,
+                field,
+            } => self.graph.contract(block, contract).and_then(|member| {
+                let fields = field
+                    .iter()
+                    .flat_map(|field| field.split('.'))
+                    .map(str::to_owned)
+                    .collect();
+                match self.graph[member]
+                    .contract()
+                    .and_then(|contract| contract.endpoint.as_ref())
+                {
                     Some(_) => Ok(Address { member, fields }),
-                    None => Err(Mistake::new(format!("'{contract}' is not wired"), "map it in the topology")),
+                    None => Err(Mistake::new(
+                        format!("'{contract}' is not wired"),
+                        "map it in the topology",
+                    )),
                 }
             }),
         };
-        found.map_err(|mistake| self.findings.add(true, name.span, mistake)).ok()
+        found
+            .map_err(|mistake| self.findings.add(true, name.span, mistake))
+            .ok()
     }
 
     fn refuse<T>(&mut self, name: &Name, problem: &str, fix: impl Into<String>) -> Option<T> {
-        self.findings.error(name.span, format!("'{}' {problem}", name.text), fix);
+        self.findings
+            .error(name.span, format!("'{}' {problem}", name.text), fix);
         None
     }
 
@@ -77,9 +113,11 @@ impl Resolver<'_> {
         let address = self.address(name)?;
         match &self.graph[address.member] {
             member if member.is_writable() => Some(address),
-            member if matches!(member.role, Role::MeasuringPoint) => {
-                self.refuse(name, "is a measuring point, which cannot be set", "set what it is computed from")
-            }
+            member if matches!(member.role, Role::MeasuringPoint) => self.refuse(
+                name,
+                "is a measuring point, which cannot be set",
+                "set what it is computed from",
+            ),
             _ => self.refuse(name, "is read-only", "set what it is computed from"),
         }
     }
@@ -87,17 +125,23 @@ impl Resolver<'_> {
     fn drivable(&mut self, name: &Name) -> Option<Address> {
         let address = self.address(name)?;
         if !self.graph[address.member].is_writable() {
-            return self.refuse(name, "is not an input, so it cannot be driven", "check it with serviceProviderExpect");
+            return self.refuse(
+                name,
+                "is not an input, so it cannot be driven",
+                "check it with serviceProviderExpect",
+            );
         }
         Some(address)
     }
 
     fn check(&mut self, check: &Check<Name>) -> Option<Check<Address>> {
-        let subject = self.address(&check.subject).and_then(|subject| match check.subject.kind {
-            NameKind::Path => self.comparable(check, subject),
-            NameKind::Contract { .. } => self.assertable(&check.subject, subject),
-            NameKind::Tag => Some(subject),
-        });
+        let subject = self
+            .address(&check.subject)
+            .and_then(|subject| match check.subject.kind {
+                NameKind::Path => self.comparable(check, subject),
+                NameKind::Contract { .. } => self.assertable(&check.subject, subject),
+                NameKind::Tag => Some(subject),
+            });
         let operand = match &check.operand {
             Operand::Values(values) => Operand::Values(values.clone()),
             Operand::Member(name) => {
@@ -106,13 +150,22 @@ impl Resolver<'_> {
                 Operand::Member(other)
             }
         };
-        Some(Check { subject: subject?, comparator: check.comparator, operand, tolerance: check.tolerance })
+        Some(Check {
+            subject: subject?,
+            comparator: check.comparator,
+            operand,
+            tolerance: check.tolerance,
+        })
     }
 
     fn orderable(&mut self, check: &Check<Name>, name: &Name, address: &Address) -> Option<()> {
         let kind = self.graph.schema(address).kind;
         if check.comparator.orders() && !kind.is_numeric() {
-            return self.refuse(name, &format!("is {}, not a number", kind.noun()), "above and below compare numbers");
+            return self.refuse(
+                name,
+                &format!("is {}, not a number", kind.noun()),
+                "above and below compare numbers",
+            );
         }
         Some(())
     }
@@ -128,10 +181,21 @@ impl Resolver<'_> {
             );
         }
         self.orderable(check, &check.subject, &subject)?;
-        for item in check.literals().iter().filter(|_| check.comparator == Comparator::OneOf) {
+        for item in check
+            .literals()
+            .iter()
+            .filter(|_| check.comparator == Comparator::OneOf)
+        {
             if kind != crate::graph::Kind::Any && !kind.admits(&item.value) {
-                let problem = format!("{} is not of the kind of '{}'", item.raw, check.subject.text);
-                self.findings.error(item.span, problem, format!("each item of oneOf must be {}", kind.noun()));
+                let problem = format!(
+                    "{} is not of the kind of '{}'",
+                    item.raw, check.subject.text
+                );
+                self.findings.error(
+                    item.span,
+                    problem,
+                    format!("each item of oneOf must be {}", kind.noun()),
+                );
             }
         }
         Some(subject)
@@ -141,9 +205,11 @@ impl Resolver<'_> {
         let contract = self.graph[subject.member].contract()?;
         let field = subject.fields.join(".");
         match &contract.output_fields {
-            _ if !contract.assertable => {
-                self.refuse(name, "is an input, so there is nothing to check", "drive it with serviceProviderSet")
-            }
+            _ if !contract.assertable => self.refuse(
+                name,
+                "is an input, so there is nothing to check",
+                "drive it with serviceProviderSet",
+            ),
             None if !field.is_empty() && !self.graph.newer => self.refuse(
                 name,
                 "has a 'field', which this host does not know",
@@ -152,11 +218,20 @@ impl Resolver<'_> {
             Some(known) if known.is_empty() && !field.is_empty() => {
                 self.refuse(name, "names a field of a single value", "remove 'field'")
             }
-            Some(known) if !known.is_empty() && field.is_empty() => {
-                self.refuse(name, "has several fields", format!("add \"field\", one of: {}", list(known, 12)))
-            }
-            Some(known) if !known.is_empty() && !known.iter().any(|known| known.eq_ignore_ascii_case(&field)) => {
-                self.refuse(name, "names no field of that contract", suggest(&field, known.iter().map(String::as_str)))
+            Some(known) if !known.is_empty() && field.is_empty() => self.refuse(
+                name,
+                "has several fields",
+                format!("add \"field\", one of: {}", list(known, 12)),
+            ),
+            Some(known)
+                if !known.is_empty()
+                    && !known.iter().any(|known| known.eq_ignore_ascii_case(&field)) =>
+            {
+                self.refuse(
+                    name,
+                    "names no field of that contract",
+                    suggest(&field, known.iter().map(String::as_str)),
+                )
             }
             _ => Some(subject),
         }

@@ -26,17 +26,26 @@ impl<'a> Fields<'a> {
 
     /// A key whose null is a value.
     pub fn raw(self, key: &str) -> Option<&'a Node<'a>> {
-        self.object.properties.iter().find(|property| property.name.as_str() == key).map(|property| &property.value)
+        self.object
+            .properties
+            .iter()
+            .find(|property| property.name.as_str() == key)
+            .map(|property| &property.value)
     }
 
     /// A key whose null means that it is absent.
     pub fn get(self, key: &str) -> Option<&'a Node<'a>> {
-        self.raw(key).filter(|node| !matches!(node, Node::NullKeyword(_)))
+        self.raw(key)
+            .filter(|node| !matches!(node, Node::NullKeyword(_)))
     }
 
     /// Whether one of `keys` is here in a wrong spelling. That has its own error, with the fix.
     pub fn misspells(self, keys: &[&str]) -> bool {
-        let mut names = self.object.properties.iter().map(|property| property.name.as_str());
+        let mut names = self
+            .object
+            .properties
+            .iter()
+            .map(|property| property.name.as_str());
         names.any(|name| !keys.contains(&name) && nearest(name, keys.iter().copied()).is_some())
     }
 }
@@ -46,16 +55,27 @@ impl<'a> Reader<'a> {
         self.findings.error(span(node), problem, fix);
     }
 
-    pub fn object<'n>(&mut self, node: &'n Node<'n>, what: &'n str, keys: &[&str]) -> Option<Fields<'n>> {
+    pub fn object<'n>(
+        &mut self,
+        node: &'n Node<'n>,
+        what: &'n str,
+        keys: &[&str],
+    ) -> Option<Fields<'n>> {
         let Node::Object(object) = node else {
-            self.error(node, format!("{what} must be an object"), format!("write {{…}} with: {}", keys.join(", ")));
+            self.error(
+                node,
+                format!("{what} must be an object"),
+                format!("write {{…}} with: {}", keys.join(", ")),
+            );
             return None;
         };
         for name in object.properties.iter().map(|property| &property.name) {
             let key = name.as_str();
             if !keys.contains(&key) {
-                let fix = misplaced(key, keys).map_or_else(|| suggest(key, keys.iter().copied()), str::to_owned);
-                self.findings.error(span(name), format!("{what} has no key '{key}'"), fix);
+                let fix = misplaced(key, keys)
+                    .map_or_else(|| suggest(key, keys.iter().copied()), str::to_owned);
+                self.findings
+                    .error(span(name), format!("{what} has no key '{key}'"), fix);
             }
         }
         Some(Fields { object, what })
@@ -71,16 +91,29 @@ impl<'a> Reader<'a> {
 
     pub fn missing(&mut self, fields: Fields, key: &str) {
         let before = self.findings.errors().len();
-        let blamed = |found: &super::Diagnostic| found.mistake.fix.starts_with(&format!("did you mean '{key}'"));
+        let blamed = |found: &super::Diagnostic| {
+            found
+                .mistake
+                .fix
+                .starts_with(&format!("did you mean '{key}'"))
+        };
         if before == 0 || !(fields.misspells(&[key]) && self.findings.errors().iter().any(blamed)) {
-            self.findings.error(fields.span(), format!("{} needs '{key}'", fields.what), format!("add \"{key}\": …"));
+            self.findings.error(
+                fields.span(),
+                format!("{} needs '{key}'", fields.what),
+                format!("add \"{key}\": …"),
+            );
         }
     }
 
     pub fn text(&mut self, node: &Node, key: &str) -> Option<String> {
         let text = node.as_string_lit().map(|text| text.value.to_string());
         if text.is_none() {
-            self.error(node, format!("'{key}' must be text"), "put it in double quotes");
+            self.error(
+                node,
+                format!("'{key}' must be text"),
+                "put it in double quotes",
+            );
         }
         text
     }
@@ -105,13 +138,29 @@ impl<'a> Reader<'a> {
     }
 
     /// A number within `least..=most`. `rule` says so in words.
-    pub fn number(&mut self, node: &Node, key: &str, (least, most): (f64, f64), rule: &str) -> Option<f64> {
+    pub fn number(
+        &mut self,
+        node: &Node,
+        key: &str,
+        (least, most): (f64, f64),
+        rule: &str,
+    ) -> Option<f64> {
         let number = json::value(node).as_f64();
         match (number, node) {
             (Some(number), _) if (least..=most).contains(&number) => return Some(number),
-            (Some(_), _) => self.error(node, format!("'{key}' is out of range"), format!("it must be {rule}")),
-            (None, Node::StringLit(_)) => self.error(node, format!("'{key}' must be a number"), "drop the quotes"),
-            (None, _) => self.error(node, format!("'{key}' must be a number"), format!("it must be {rule}")),
+            (Some(_), _) => self.error(
+                node,
+                format!("'{key}' is out of range"),
+                format!("it must be {rule}"),
+            ),
+            (None, Node::StringLit(_)) => {
+                self.error(node, format!("'{key}' must be a number"), "drop the quotes")
+            }
+            (None, _) => self.error(
+                node,
+                format!("'{key}' must be a number"),
+                format!("it must be {rule}"),
+            ),
         }
         None
     }
@@ -125,7 +174,11 @@ impl<'a> Reader<'a> {
         match fields.get(key) {
             Some(Node::Array(array)) => &array.elements,
             Some(other) => {
-                self.error(other, format!("'{key}' must be a list"), "put it in square brackets");
+                self.error(
+                    other,
+                    format!("'{key}' must be a list"),
+                    "put it in square brackets",
+                );
                 &[]
             }
             None => &[],
@@ -133,11 +186,18 @@ impl<'a> Reader<'a> {
     }
 
     pub fn texts(&mut self, fields: Fields, key: &str) -> Vec<String> {
-        self.list(fields, key).iter().filter_map(|node| self.text(node, key)).collect()
+        self.list(fields, key)
+            .iter()
+            .filter_map(|node| self.text(node, key))
+            .collect()
     }
 
     pub fn literal(&self, node: &Node) -> Literal {
-        Literal { value: json::value(node), raw: self.source.slice(span(node)).to_owned(), span: span(node) }
+        Literal {
+            value: json::value(node),
+            raw: self.source.slice(span(node)).to_owned(),
+            span: span(node),
+        }
     }
 
     /// The value under a key that must be there, and may be null.
@@ -151,16 +211,30 @@ impl<'a> Reader<'a> {
 
     /// Checks the `id` of a Dale scenario or topology against the rules and against the file's name.
     pub fn dale_id(&mut self, fields: Fields, stem: &str) {
-        let Some((id, span)) = self.required_text(fields, "id") else { return };
+        let Some((id, span)) = self.required_text(fields, "id") else {
+            return;
+        };
         let allowed = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
-        if !id.starts_with(|c: char| c.is_ascii_alphanumeric()) || !id.chars().all(allowed) || id.contains("..") {
+        if !id.starts_with(|c: char| c.is_ascii_alphanumeric())
+            || !id.chars().all(allowed)
+            || id.contains("..")
+        {
             let fix = "use ASCII letters, digits and ._- , start with a letter or digit, and have no '..'";
-            self.findings.error(span, format!("'{id}' cannot be an id"), fix);
+            self.findings
+                .error(span, format!("'{id}' cannot be an id"), fix);
         } else if id.eq_ignore_ascii_case("schema") {
-            self.findings.error(span, "the host reserves the id 'schema'", "rename the file and its id");
+            self.findings.error(
+                span,
+                "the host reserves the id 'schema'",
+                "rename the file and its id",
+            );
         } else if id != stem {
             let fix = format!("write \"{stem}\", or rename the file");
-            self.findings.error(span, format!("the id '{id}' differs from the file's name"), fix);
+            self.findings.error(
+                span,
+                format!("the id '{id}' differs from the file's name"),
+                fix,
+            );
         }
     }
 }
@@ -170,9 +244,13 @@ fn misplaced(key: &str, allowed: &[&str]) -> Option<&'static str> {
     let is_step = allowed.contains(&"serviceProviderSet");
     Some(match key {
         "timeoutSeconds" if allowed.contains(&"property") => "move it out, beside \"waitUntil\"",
-        "value" if allowed == ["logicBlock", "contract"] => "move it out, beside \"serviceProviderSet\"",
+        "value" if allowed == ["logicBlock", "contract"] => {
+            "move it out, beside \"serviceProviderSet\""
+        }
         "digitalInput" | "analogInput" if is_step => "that step is retired: use serviceProviderSet",
-        "digitalOutput" | "analogOutput" if is_step => "that step is retired: use serviceProviderExpect",
+        "digitalOutput" | "analogOutput" if is_step => {
+            "that step is retired: use serviceProviderExpect"
+        }
         "wait" if is_step => "that step is retired: use advance",
         _ => return None,
     })

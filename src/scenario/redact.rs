@@ -6,25 +6,41 @@ use crate::graph::{Graph, mask};
 impl Scenario {
     /// The same scenario, line for line, with secrets hidden. It keeps the real file's hash.
     pub fn redacted(&self, graph: &Graph) -> Option<Self> {
-        graph.members().find(|(_, member)| member.schema.has_secret())?;
+        graph
+            .members()
+            .find(|(_, member)| member.schema.has_secret())?;
         let mut hidden: Vec<(&Literal, serde_json::Value)> = Vec::new();
         // A slip in a field's name must not let the member's secret through.
         let member = |name: &Name| {
             let is_path = matches!(name.kind, NameKind::Path);
-            let ends = name.text.match_indices('.').map(|(at, _)| at).chain([name.text.len()]);
-            ends.rev().filter(|_| is_path).find_map(|end| graph.resolve(&name.text[..end]).ok())
+            let ends = name
+                .text
+                .match_indices('.')
+                .map(|(at, _)| at)
+                .chain([name.text.len()]);
+            ends.rev()
+                .filter(|_| is_path)
+                .find_map(|end| graph.resolve(&name.text[..end]).ok())
         };
         for step in &self.steps {
             if let Some((name, literal)) = step.action.write()
                 && let Some(address) = member(name)
             {
-                hidden.push((literal, mask::secrets(&graph[address.member].schema, literal.value.clone())));
+                hidden.push((
+                    literal,
+                    mask::secrets(&graph[address.member].schema, literal.value.clone()),
+                ));
             }
             if let Some(check) = step.action.check()
                 && member(&check.subject).is_some_and(|address| graph.is_secret(&address))
             {
-                hidden
-                    .extend(check.literals().iter().filter(|l| l.value.is_string()).map(|l| (l, mask::HIDDEN.into())));
+                hidden.extend(
+                    check
+                        .literals()
+                        .iter()
+                        .filter(|l| l.value.is_string())
+                        .map(|l| (l, mask::HIDDEN.into())),
+                );
             }
         }
         hidden.retain(|(literal, masked)| literal.value != *masked);
@@ -38,7 +54,11 @@ impl Scenario {
         }
         (!hidden.is_empty()).then(|| {
             text += &self.source.text[copied..];
-            Self::parse(Source::recorded(&self.source.name, text, self.source.hash.clone()))
+            Self::parse(Source::recorded(
+                &self.source.name,
+                text,
+                self.source.hash.clone(),
+            ))
         })
     }
 }

@@ -16,7 +16,11 @@ pub struct Literal {
 
 impl From<Value> for Literal {
     fn from(value: Value) -> Self {
-        Self { raw: value.to_string(), value, span: Span::default() }
+        Self {
+            raw: value.to_string(),
+            value,
+            span: Span::default(),
+        }
     }
 }
 
@@ -31,7 +35,11 @@ pub struct Name {
 #[derive(Clone, Debug)]
 pub enum NameKind {
     Path,
-    Contract { block: String, contract: String, field: Option<String> },
+    Contract {
+        block: String,
+        contract: String,
+        field: Option<String>,
+    },
     Tag,
 }
 
@@ -114,9 +122,25 @@ pub struct Step {
 }
 
 impl Step {
-    pub(super) fn new(section: Section, index: usize, span: Span, kind: &'static str, action: Action<Name>) -> Self {
+    pub(super) fn new(
+        section: Section,
+        index: usize,
+        span: Span,
+        kind: &'static str,
+        action: Action<Name>,
+    ) -> Self {
         let number = index as i64 + 1;
-        Self { section, index, number, kind, label: None, spec: None, span, delay: Ticks::ZERO, action }
+        Self {
+            section,
+            index,
+            number,
+            kind,
+            label: None,
+            spec: None,
+            span,
+            delay: Ticks::ZERO,
+            action,
+        }
     }
 
     /// "setup 2", "step 3" or "outcome 1".
@@ -136,7 +160,14 @@ impl Step {
             Action::Expect(check) | Action::WaitUntil { check, .. } => check.subject.text.clone(),
             Action::Settle { until, .. } if until.is_empty() => "until stable".to_owned(),
             Action::Settle { until, .. } => {
-                format!("until {}", until.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(", "))
+                format!(
+                    "until {}",
+                    until
+                        .iter()
+                        .map(|name| name.text.as_str())
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
             }
             Action::Advance { .. } | Action::Verify(_) => String::new(),
         }
@@ -149,19 +180,34 @@ impl Step {
 
     /// What the step does, whatever its layout, label and spec.
     pub fn essence(&self) -> String {
-        self.sentence(&self.target(), &self.spell(|literal| canonical(&literal.value).to_string()))
+        self.sentence(
+            &self.target(),
+            &self.spell(|literal| canonical(&literal.value).to_string()),
+        )
     }
 
     /// What the step does, on one line. A `short` one leaves out the block, or the tag's folders.
     pub fn summary(&self, short: bool) -> String {
         let target = self.target();
-        let name = self.action.write().map(|(name, _)| name).or(self.action.reads().first().copied());
+        let name = self.action.write().map(|(name, _)| name).or(self
+            .action
+            .reads()
+            .first()
+            .copied());
         let target = match name.map(|name| &name.kind) {
             _ if !short || matches!(self.action, Action::Settle { .. }) => &target,
             Some(NameKind::Tag) => target.rsplit(['/', ']']).next().unwrap_or(&target),
-            _ => target.split_once('.').map_or(target.as_str(), |(_, rest)| rest),
+            _ => target
+                .split_once('.')
+                .map_or(target.as_str(), |(_, rest)| rest),
         };
-        let compact = |l: &Literal| if l.raw.contains('\n') { l.value.to_string() } else { l.raw.clone() };
+        let compact = |l: &Literal| {
+            if l.raw.contains('\n') {
+                l.value.to_string()
+            } else {
+                l.raw.clone()
+            }
+        };
         self.sentence(target, &self.spell(compact))
     }
 
@@ -195,14 +241,21 @@ impl Step {
             Action::WaitUntil { .. } => format!("wait until {target} {argument}"),
             Action::Read(_) => format!("read {target}"),
         };
-        if self.delay > Ticks::ZERO { format!("after {}, {sentence}", self.delay) } else { sentence }
+        if self.delay > Ticks::ZERO {
+            format!("after {}, {sentence}", self.delay)
+        } else {
+            sentence
+        }
     }
 }
 
 /// A double as .NET prints it.
 pub(super) fn dotnet_number(number: f64) -> String {
     let scientific = format!("{number:E}");
-    match scientific.split_once('E').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
+    match scientific
+        .split_once('E')
+        .and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?)))
+    {
         Some((digits, power)) if !(-4..15).contains(&power) => format!("{digits}E{power:+03}"),
         _ => number.to_string(),
     }

@@ -32,11 +32,28 @@ pub struct Instance {
 impl Topology {
     pub fn parse(source: Source) -> Self {
         let source = Arc::new(source);
-        let id = source.name.strip_suffix(TOPOLOGY_SUFFIX).unwrap_or(&source.name).to_owned();
-        let mut topology = Self { source: Arc::clone(&source), id, ..Self::default() };
-        let mut reader = Reader { source: &source, findings: Findings::default() };
-        let keys =
-            ["$schema", "id", "logicBlockInstances", "interfaceMappings", "contractMappings", "contractPairings"];
+        let id = source
+            .name
+            .strip_suffix(TOPOLOGY_SUFFIX)
+            .unwrap_or(&source.name)
+            .to_owned();
+        let mut topology = Self {
+            source: Arc::clone(&source),
+            id,
+            ..Self::default()
+        };
+        let mut reader = Reader {
+            source: &source,
+            findings: Findings::default(),
+        };
+        let keys = [
+            "$schema",
+            "id",
+            "logicBlockInstances",
+            "interfaceMappings",
+            "contractMappings",
+            "contractPairings",
+        ];
         if let Some(root) = json::parse(&source, &mut reader.findings)
             && let Some(fields) = reader.object(&root, "a topology", &keys)
         {
@@ -51,18 +68,38 @@ impl Topology {
 
     fn read_blocks(&mut self, reader: &mut Reader, root: Fields) {
         let list = reader.required(root, "logicBlockInstances");
-        if let Some(empty) = list.filter(|list| list.as_array().is_some_and(|array| array.elements.is_empty())) {
-            reader.error(empty, "a topology needs at least one block", "add {\"typeFullName\": …, \"name\": …}");
+        if let Some(empty) = list.filter(|list| {
+            list.as_array()
+                .is_some_and(|array| array.elements.is_empty())
+        }) {
+            reader.error(
+                empty,
+                "a topology needs at least one block",
+                "add {\"typeFullName\": …, \"name\": …}",
+            );
         }
         let mut names = HashSet::new();
         for node in reader.list(root, "logicBlockInstances") {
             let keys = ["typeFullName", "name", "instantiationParameters"];
-            let Some(fields) = reader.object(node, "a block", &keys) else { continue };
-            let (type_name, _) = reader.required_text(fields, "typeFullName").unwrap_or_default();
-            if let Some(parameters) = fields.get("instantiationParameters").filter(|node| node.as_object().is_none()) {
-                reader.error(parameters, "'instantiationParameters' must be an object", "write {\"Name\": value}");
+            let Some(fields) = reader.object(node, "a block", &keys) else {
+                continue;
+            };
+            let (type_name, _) = reader
+                .required_text(fields, "typeFullName")
+                .unwrap_or_default();
+            if let Some(parameters) = fields
+                .get("instantiationParameters")
+                .filter(|node| node.as_object().is_none())
+            {
+                reader.error(
+                    parameters,
+                    "'instantiationParameters' must be an object",
+                    "write {\"Name\": value}",
+                );
             }
-            let Some((name, span)) = reader.required_text(fields, "name") else { continue };
+            let Some((name, span)) = reader.required_text(fields, "name") else {
+                continue;
+            };
             if name.contains('.') {
                 reader.findings.error(
                     span,
@@ -70,7 +107,9 @@ impl Topology {
                     "dots separate name paths: drop it",
                 );
             } else if !names.insert(name.clone()) {
-                reader.findings.error(span, format!("two blocks are named '{name}'"), "rename one");
+                reader
+                    .findings
+                    .error(span, format!("two blocks are named '{name}'"), "rename one");
             }
             self.blocks.push(Instance { name, type_name });
         }
@@ -80,22 +119,42 @@ impl Topology {
         for node in reader.list(root, "interfaceMappings") {
             let source = ["sourceLogicBlockName", "sourceInterfaceIdentifier"];
             let target = ["targetLogicBlockName", "targetInterfaceIdentifier"];
-            let Some(fields) = reader.object(node, "a link", &[source, target].concat()) else { continue };
-            self.links.extend(self.end(reader, fields, source).zip(self.end(reader, fields, target)));
+            let Some(fields) = reader.object(node, "a link", &[source, target].concat()) else {
+                continue;
+            };
+            self.links.extend(
+                self.end(reader, fields, source)
+                    .zip(self.end(reader, fields, target)),
+            );
         }
         let end_keys = ["logicBlockName", "contractIdentifier"];
         for node in reader.list(root, "contractMappings") {
-            let mapped = ["mappedServiceProviderIdentifier", "mappedServiceIdentifier", "mappedContractIdentifier"];
+            let mapped = [
+                "mappedServiceProviderIdentifier",
+                "mappedServiceIdentifier",
+                "mappedContractIdentifier",
+            ];
             let keys = [&end_keys[..], &mapped].concat();
-            let Some(fields) = reader.object(node, "a contract mapping", &keys) else { continue };
-            mapped.iter().for_each(|key| drop(reader.optional_text(fields, key)));
-            self.mapped_contracts.extend(self.end(reader, fields, end_keys));
+            let Some(fields) = reader.object(node, "a contract mapping", &keys) else {
+                continue;
+            };
+            mapped
+                .iter()
+                .for_each(|key| drop(reader.optional_text(fields, key)));
+            self.mapped_contracts
+                .extend(self.end(reader, fields, end_keys));
         }
         let mut pairs = HashSet::new();
         for node in reader.list(root, "contractPairings") {
-            let Some((a, b)) = self.pairing(reader, node, end_keys) else { continue };
+            let Some((a, b)) = self.pairing(reader, node, end_keys) else {
+                continue;
+            };
             if a == b {
-                reader.error(node, "this pairs a contract with itself", "name two different ends");
+                reader.error(
+                    node,
+                    "this pairs a contract with itself",
+                    "name two different ends",
+                );
             } else if !pairs.insert((a.clone().min(b.clone()), a.clone().max(b.clone()))) {
                 reader.error(node, "these two are already paired", "remove this pairing");
             }
@@ -113,12 +172,24 @@ impl Topology {
         a.zip(b)
     }
 
-    fn end(&self, reader: &mut Reader, fields: Fields, [block_key, part_key]: [&str; 2]) -> Option<End> {
-        let (block, part) = (reader.required_text(fields, block_key), reader.required_text(fields, part_key));
+    fn end(
+        &self,
+        reader: &mut Reader,
+        fields: Fields,
+        [block_key, part_key]: [&str; 2],
+    ) -> Option<End> {
+        let (block, part) = (
+            reader.required_text(fields, block_key),
+            reader.required_text(fields, part_key),
+        );
         let (block, span) = block?;
         let names = || self.blocks.iter().map(|instance| instance.name.as_str());
         if !names().any(|name| name == block) {
-            reader.findings.error(span, format!("no block named '{block}' is declared"), suggest(&block, names()));
+            reader.findings.error(
+                span,
+                format!("no block named '{block}' is declared"),
+                suggest(&block, names()),
+            );
         }
         Some((block, part?.0))
     }

@@ -113,8 +113,20 @@ pub struct Binding {
     pub about: &'static str,
 }
 
-const fn bind(scope: Scope, keys: &'static str, action: Action, hint: &'static str, about: &'static str) -> Binding {
-    Binding { scope, keys, action, hint, about }
+const fn bind(
+    scope: Scope,
+    keys: &'static str,
+    action: Action,
+    hint: &'static str,
+    about: &'static str,
+) -> Binding {
+    Binding {
+        scope,
+        keys,
+        action,
+        hint,
+        about,
+    }
 }
 
 #[rustfmt::skip]
@@ -206,7 +218,11 @@ impl Binding {
     }
 
     pub fn within(scopes: &[Scope]) -> impl Iterator<Item = &'static Self> {
-        scopes.iter().flat_map(|scope| BINDINGS.iter().filter(move |binding| binding.scope == *scope))
+        scopes.iter().flat_map(|scope| {
+            BINDINGS
+                .iter()
+                .filter(move |binding| binding.scope == *scope)
+        })
     }
 
     pub fn of_key(scopes: &[Scope], key: KeyEvent) -> Option<Action> {

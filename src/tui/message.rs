@@ -101,7 +101,12 @@ pub enum Effect {
 /// Each of these stops the one before it.
 #[derive(Clone)]
 pub enum HostJob {
-    Play { scenario: Arc<Scenario>, pace: Pace, wish: Wish, pins: Vec<String> },
+    Play {
+        scenario: Arc<Scenario>,
+        pace: Pace,
+        wish: Wish,
+        pins: Vec<String>,
+    },
     Batch(Vec<Arc<Scenario>>),
     Recycle(Recycle),
 }

@@ -78,7 +78,9 @@ pub fn play(launch: Launch) -> io::Result<Farewell> {
                 TerminalJob::Repaint => Ok(()),
             };
             player.take(terminal::resized());
-            done.err().into_iter().for_each(|error| player.take(Message::Notice(Tone::Bad, error.to_string())));
+            done.err()
+                .into_iter()
+                .for_each(|error| player.take(Message::Notice(Tone::Bad, error.to_string())));
         }
     }
     let farewell = player.leave();
@@ -100,7 +102,17 @@ struct Player<W> {
 }
 
 impl<W: Write> Player<W> {
-    fn new(Launch { workspace, hosts, opening, theme, ascii, by }: Launch, out: W) -> io::Result<Self> {
+    fn new(
+        Launch {
+            workspace,
+            hosts,
+            opening,
+            theme,
+            ascii,
+            by,
+        }: Launch,
+        out: W,
+    ) -> io::Result<Self> {
         let (sender, messages) = channel();
         let setting = Setting {
             host: hosts.dev[0].name(),
@@ -110,7 +122,10 @@ impl<W: Write> Player<W> {
             emptiness: workspace.project.emptiness(),
             is_recorded: matches!(opening, Opening::Run(_)),
         };
-        let mut app = App { setting, ..App::default() };
+        let mut app = App {
+            setting,
+            ..App::default()
+        };
         let performer = Performer::new(&workspace, hosts, by, &sender)?;
         match opening {
             Opening::Library => performer.follow_files(&workspace),
@@ -119,10 +134,19 @@ impl<W: Write> Player<W> {
                 performer.follow_files(&workspace);
             }
             Opening::Run(run) => {
-                app.effects.push(Effect::Load { scenario: Arc::clone(&run.scenario), with_run: false });
+                app.effects.push(Effect::Load {
+                    scenario: Arc::clone(&run.scenario),
+                    with_run: false,
+                });
                 let deck = Deck::new(Arc::clone(&run.scenario));
-                (app.deck, app.focus) =
-                    (Some(Deck { run: Some(Arc::from(run)), is_own_run: true, ..deck }), Focus::Steps);
+                (app.deck, app.focus) = (
+                    Some(Deck {
+                        run: Some(Arc::from(run)),
+                        is_own_run: true,
+                        ..deck
+                    }),
+                    Focus::Steps,
+                );
             }
         }
         Ok(Self {
@@ -174,31 +198,54 @@ impl<W: Write> Player<W> {
         let is_filling = self.app.deck.as_ref().is_some_and(|deck| !deck.is_loaded);
         let ready_at = self.screen.ready_at(is_filling);
         if self.is_dirty && ready_at <= Instant::now() {
-            self.screen.show(view::draw(&self.app, &self.theme, self.ascii))?;
+            self.screen
+                .show(view::draw(&self.app, &self.theme, self.ascii))?;
             self.is_dirty = false;
         }
-        let wait = if self.is_dirty { ready_at.saturating_duration_since(Instant::now()) } else { patience };
+        let wait = if self.is_dirty {
+            ready_at.saturating_duration_since(Instant::now())
+        } else {
+            patience
+        };
         let (mut next, began) = (self.messages.recv_timeout(wait).ok(), Instant::now());
         self.is_dirty = true;
         while let Some(message) = next {
             self.take(message);
-            next = (began.elapsed() < INTAKE && self.jobs.is_empty()).then(|| self.messages.try_recv().ok()).flatten();
+            next = (began.elapsed() < INTAKE && self.jobs.is_empty())
+                .then(|| self.messages.try_recv().ok())
+                .flatten();
         }
         Ok(std::mem::take(&mut self.jobs))
     }
 
     fn leave(self) -> Farewell {
         let interrupted = self.app.quit == Some(true);
-        let unsaved = self.app.drafts.iter().filter(|(_, draft)| !draft.note.value().is_empty());
-        let unsaved =
-            unsaved.map(|((id, item), draft)| format!("an unsaved note on {id}, '{item}': {}", draft.note.value()));
-        let last_words = self
-            .performer
-            .finish(if interrupted { "the player was interrupted" } else { "the player was closed" }, interrupted);
-        let lost = self.messages.try_iter().filter_map(|message| match message {
-            Message::Notice(Tone::Bad, why) | Message::Saved(Err(why)) => Some(why),
-            _ => None,
+        let unsaved = self
+            .app
+            .drafts
+            .iter()
+            .filter(|(_, draft)| !draft.note.value().is_empty());
+        let unsaved = unsaved.map(|((id, item), draft)| {
+            format!("an unsaved note on {id}, '{item}': {}", draft.note.value())
         });
-        Farewell { words: lost.chain(unsaved).chain(last_words).collect(), interrupted }
+        let last_words = self.performer.finish(
+            if interrupted {
+                "the player was interrupted"
+            } else {
+                "the player was closed"
+            },
+            interrupted,
+        );
+        let lost = self
+            .messages
+            .try_iter()
+            .filter_map(|message| match message {
+                Message::Notice(Tone::Bad, why) | Message::Saved(Err(why)) => Some(why),
+                _ => None,
+            });
+        Farewell {
+            words: lost.chain(unsaved).chain(last_words).collect(),
+            interrupted,
+        }
     }
 }

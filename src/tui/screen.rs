@@ -25,7 +25,13 @@ pub struct Screen<W> {
 
 impl<W: Write> Screen<W> {
     pub fn new(out: W) -> Self {
-        Self { out, shown: Buffer::default(), credit: BURST, drawn_at: Instant::now(), key_at: Instant::now() }
+        Self {
+            out,
+            shown: Buffer::default(),
+            credit: BURST,
+            drawn_at: Instant::now(),
+            key_at: Instant::now(),
+        }
     }
 
     pub fn key_pressed(&mut self) {
@@ -44,7 +50,10 @@ impl<W: Write> Screen<W> {
             None => self.key_at,
             Some(since_key) if since_key < ANSWER => self.drawn_at + ANSWER_GAP,
             Some(_) => {
-                self.drawn_at + SHORTEST_GAP.max(Duration::from_secs_f64((-self.credit).max(0.0) / BYTES_PER_SECOND))
+                self.drawn_at
+                    + SHORTEST_GAP.max(Duration::from_secs_f64(
+                        (-self.credit).max(0.0) / BYTES_PER_SECOND,
+                    ))
             }
         }
     }
@@ -60,8 +69,14 @@ impl<W: Write> Screen<W> {
         if !changes.is_empty() {
             CrosstermBackend::new(&mut bytes).draw(changes.into_iter())?;
         }
-        let cost = if self.key_at.elapsed() < ANSWER { 0.0 } else { bytes.len() as f64 };
-        self.credit = (self.credit + self.drawn_at.elapsed().as_secs_f64() * BYTES_PER_SECOND).min(BURST) - cost;
+        let cost = if self.key_at.elapsed() < ANSWER {
+            0.0
+        } else {
+            bytes.len() as f64
+        };
+        self.credit = (self.credit + self.drawn_at.elapsed().as_secs_f64() * BYTES_PER_SECOND)
+            .min(BURST)
+            - cost;
         (self.shown, self.drawn_at) = (next, Instant::now());
         self.out.write_all(&bytes)?;
         self.out.flush()
@@ -76,7 +91,9 @@ mod tests {
     fn a_large_screen_is_paid_for_before_the_next_unless_a_key_asks_for_that() {
         let mut screen = Screen::new(Vec::new());
         screen.key_at -= 2 * ANSWER;
-        screen.show(Buffer::with_lines(vec!["█".repeat(80); 24])).unwrap();
+        screen
+            .show(Buffer::with_lines(vec!["█".repeat(80); 24]))
+            .unwrap();
         let owed = (screen.ready_at(false) - screen.drawn_at).as_secs_f64();
         assert!((screen.out.len() as f64 - BURST) / owed < 5000.0);
         screen.key_pressed();

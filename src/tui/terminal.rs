@@ -40,33 +40,51 @@ impl Terminal {
             // A panic on another thread must not leave the player drawing on a terminal that has been given back.
             std::process::exit(101);
         }));
-        let terminal = Self { reader: Arc::default() };
+        let terminal = Self {
+            reader: Arc::default(),
+        };
         enter()?;
         let reader = Arc::clone(&terminal.reader);
         // Never joined: after a hang-up, crossterm's reader may not return.
-        std::thread::spawn(move || while reader.next().is_none_or(|message| messages.send(message).is_ok()) {});
+        std::thread::spawn(move || {
+            while reader
+                .next()
+                .is_none_or(|message| messages.send(message).is_ok())
+            {}
+        });
         Ok(terminal)
     }
 
     pub fn edit(&self, file: &Path, line: usize) -> io::Result<()> {
-        let named =
-            ["VISUAL", "EDITOR"].into_iter().filter_map(|name| std::env::var(name).ok()).find(|e| !e.trim().is_empty());
-        let editor = named.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());
+        let named = ["VISUAL", "EDITOR"]
+            .into_iter()
+            .filter_map(|name| std::env::var(name).ok())
+            .find(|e| !e.trim().is_empty());
+        let editor =
+            named.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());
         let words = shell_words::split(&editor).map_err(io::Error::other)?;
-        let Some((program, arguments)) = words.split_first() else { return Ok(()) };
+        let Some((program, arguments)) = words.split_first() else {
+            return Ok(());
+        };
         // An absolute path cannot be taken for an option.
         let (file, mut command) = (std::path::absolute(file)?, Command::new(program));
         let mut at_line = file.clone().into_os_string();
         at_line.push(format!(":{line}"));
         command.args(arguments);
-        match Path::new(program).file_stem().and_then(|name| name.to_str()) {
+        match Path::new(program)
+            .file_stem()
+            .and_then(|name| name.to_str())
+        {
             Some("code" | "codium") => command.arg("--goto").arg(at_line),
             Some("hx" | "subl" | "zed") => command.arg(at_line),
             Some("notepad") => command.arg(file),
             _ => command.arg(format!("+{line}")).arg(file),
         };
         self.lend(|| {
-            command.status().map(drop).map_err(|error| io::Error::other(format!("{program}: {error}. Set $EDITOR")))
+            command
+                .status()
+                .map(drop)
+                .map_err(|error| io::Error::other(format!("{program}: {error}. Set $EDITOR")))
         })
     }
 
@@ -106,7 +124,9 @@ impl Reader {
         }
         let _turn = self.turn.lock();
         match event::poll(READ_TURN).and_then(|is_ready| is_ready.then(event::read).transpose()) {
-            Ok(Some(Event::Key(key))) if key.kind != KeyEventKind::Release => Some(Message::Key(key)),
+            Ok(Some(Event::Key(key))) if key.kind != KeyEventKind::Release => {
+                Some(Message::Key(key))
+            }
             Ok(Some(Event::Paste(text))) => Some(Message::Paste(text)),
             Ok(Some(Event::Resize(..))) => Some(resized()),
             Ok(_) => None,
@@ -120,7 +140,10 @@ impl Reader {
 
 /// A terminal that reports no size, as a serial line does, is taken for 80x24.
 pub fn resized() -> Message {
-    let (columns, rows) = terminal::size().ok().filter(|(columns, rows)| *columns > 0 && *rows > 0).unwrap_or((80, 24));
+    let (columns, rows) = terminal::size()
+        .ok()
+        .filter(|(columns, rows)| *columns > 0 && *rows > 0)
+        .unwrap_or((80, 24));
     Message::Resize(columns.min(1000), rows.min(500))
 }
 
@@ -136,7 +159,10 @@ pub fn copy(text: String) -> io::Result<()> {
                 .stdout(Stdio::null())
                 .stderr(Stdio::null())
                 .spawn()?;
-            let written = child.stdin.take().map(|mut input| input.write_all(text.as_bytes()));
+            let written = child
+                .stdin
+                .take()
+                .map(|mut input| input.write_all(text.as_bytes()));
             child.wait().map(|_| written)
         });
     }
@@ -155,7 +181,12 @@ fn enter() -> io::Result<()> {
 fn restore() {
     let _ = terminal::disable_raw_mode();
     let _ = execute!(io::stdout(), DisableBracketedPaste);
-    let _ = execute!(io::stdout(), crossterm::style::ResetColor, LeaveAlternateScreen, cursor::Show);
+    let _ = execute!(
+        io::stdout(),
+        crossterm::style::ResetColor,
+        LeaveAlternateScreen,
+        cursor::Show
+    );
 }
 
 #[cfg(all(test, unix))]
@@ -179,7 +210,11 @@ mod tests {
         command.env(INSIDE, "1");
         let (mut child, mut written) = (pair.slave.spawn_command(command).unwrap(), String::new());
         drop(pair.slave);
-        pair.master.try_clone_reader().unwrap().read_to_string(&mut written).unwrap();
+        pair.master
+            .try_clone_reader()
+            .unwrap()
+            .read_to_string(&mut written)
+            .unwrap();
         assert_eq!(child.wait().unwrap().exit_code(), 101);
         assert!(written.find("\x1b[?1049l").unwrap() < written.find("on purpose").unwrap());
         assert!(format!("{:?}", pair.master.get_termios().unwrap().local_flags).contains("ICANON"));

@@ -54,31 +54,57 @@ pub struct Theme {
 impl Theme {
     /// A theme file, a theme in the user's own themes folder, or a bundled one.
     pub fn load(name: &str) -> Result<Self, String> {
-        let bundled = |name: &str| BUNDLED.get_file(format!("{name}.toml")).map(|file| file.contents().to_vec());
+        let bundled = |name: &str| {
+            BUNDLED
+                .get_file(format!("{name}.toml"))
+                .map(|file| file.contents().to_vec())
+        };
         let own = user_config().map(|folder| folder.join("themes").join(format!("{name}.toml")));
-        let bytes = match [Some(PathBuf::from(name)), own].into_iter().flatten().find(|path| path.is_file()) {
-            Some(path) => {
-                std::fs::read(&path).map_err(|error| format!("{} cannot be read: {error}", path.display()))?
-            }
+        let bytes = match [Some(PathBuf::from(name)), own]
+            .into_iter()
+            .flatten()
+            .find(|path| path.is_file())
+        {
+            Some(path) => std::fs::read(&path)
+                .map_err(|error| format!("{} cannot be read: {error}", path.display()))?,
             None => bundled(name).ok_or_else(|| {
-                let names = BUNDLED.files().filter_map(|file| file.path().file_stem()?.to_str());
-                format!("there is no theme or theme file '{name}'; {}", suggest(name, names))
+                let names = BUNDLED
+                    .files()
+                    .filter_map(|file| file.path().file_stem()?.to_str());
+                format!(
+                    "there is no theme or theme file '{name}'; {}",
+                    suggest(name, names)
+                )
             })?,
         };
         let parse = |bytes: &[u8]| {
-            toml::from_str::<Self>(&encoding_rs::UTF_8.decode(bytes).0).map_err(|e| format!("theme {name}: {e}"))
+            toml::from_str::<Self>(&encoding_rs::UTF_8.decode(bytes).0)
+                .map_err(|e| format!("theme {name}: {e}"))
         };
-        let (mut theme, over) = (parse(&bundled("default").unwrap_or_default())?, parse(&bytes)?);
+        let (mut theme, over) = (
+            parse(&bundled("default").unwrap_or_default())?,
+            parse(&bytes)?,
+        );
         if over.format > FORMAT {
-            return Err(format!("the theme {name} has format {}; upgrade stepdeck to use it", over.format));
+            return Err(format!(
+                "the theme {name} has format {}; upgrade stepdeck to use it",
+                over.format
+            ));
         }
         theme.styles.extend(over.styles);
         Ok(theme)
     }
 
     pub fn style(&self, tone: Tone) -> Style {
-        let Look { fg, bg, bold, dim, italic, underline, reverse } =
-            self.styles.get(&tone).copied().unwrap_or_default();
+        let Look {
+            fg,
+            bg,
+            bold,
+            dim,
+            italic,
+            underline,
+            reverse,
+        } = self.styles.get(&tone).copied().unwrap_or_default();
         let modifiers = [
             (bold, Modifier::BOLD),
             (dim, Modifier::DIM),
@@ -86,7 +112,16 @@ impl Theme {
             (underline, Modifier::UNDERLINED),
             (reverse, Modifier::REVERSED),
         ];
-        let add_modifier = modifiers.into_iter().filter(|(on, _)| *on).map(|(_, modifier)| modifier).collect();
-        Style { fg, bg, add_modifier, ..Style::default() }
+        let add_modifier = modifiers
+            .into_iter()
+            .filter(|(on, _)| *on)
+            .map(|(_, modifier)| modifier)
+            .collect();
+        Style {
+            fg,
+            bg,
+            add_modifier,
+            ..Style::default()
+        }
     }
 }

@@ -18,10 +18,20 @@ impl Request {
         while !head.ends_with("\r\n\r\n") {
             reader.read_line(&mut head).ok().filter(|read| *read > 0)?;
         }
-        let length = head.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+        let length = head
+            .to_lowercase()
+            .lines()
+            .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
         let mut body = String::new();
-        reader.take(length.unwrap_or(0)).read_to_string(&mut body).ok()?;
-        Some(Self { line: head.split(" HTTP/").next()?.to_owned(), head, body })
+        reader
+            .take(length.unwrap_or(0))
+            .read_to_string(&mut body)
+            .ok()?;
+        Some(Self {
+            line: head.split(" HTTP/").next()?.to_owned(),
+            head,
+            body,
+        })
     }
 }
 
@@ -34,19 +44,33 @@ impl Mock {
     /// Each connection carries one request. The handler is told how many came before it.
     pub fn start(handler: impl Fn(usize, &Request, TcpStream) + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let (mock, handler) =
-            (Self { port: listener.local_addr().unwrap().port(), requests: Arc::default() }, Arc::new(handler));
+        let (mock, handler) = (
+            Self {
+                port: listener.local_addr().unwrap().port(),
+                requests: Arc::default(),
+            },
+            Arc::new(handler),
+        );
         let requests = Arc::downgrade(&mock.requests);
         std::thread::spawn(move || {
-            for (stream, requests) in
-                listener.incoming().flatten().map_while(|stream| Some((stream, requests.upgrade()?)))
+            for (stream, requests) in listener
+                .incoming()
+                .flatten()
+                .map_while(|stream| Some((stream, requests.upgrade()?)))
             {
                 let handler = Arc::clone(&handler);
                 std::thread::spawn(move || {
                     let request = Request::read(&stream)?;
-                    let number = requests.lock().map(|mut all| (all.len(), all.push(request.clone()))).ok()?.0;
+                    let number = requests
+                        .lock()
+                        .map(|mut all| (all.len(), all.push(request.clone())))
+                        .ok()?
+                        .0;
                     drop(requests);
-                    stream.set_nodelay(true).ok().map(|()| handler(number, &request, stream))
+                    stream
+                        .set_nodelay(true)
+                        .ok()
+                        .map(|()| handler(number, &request, stream))
                 });
             }
         });
@@ -67,8 +91,10 @@ impl Drop for Mock {
 }
 
 pub fn answer(mut stream: impl Write, status: u16, body: &str) {
-    let head =
-        format!("HTTP/1.1 {status} X\r\nContent-Length: {}\r\nLocation: /elsewhere\r\nConnection: close", body.len());
+    let head = format!(
+        "HTTP/1.1 {status} X\r\nContent-Length: {}\r\nLocation: /elsewhere\r\nConnection: close",
+        body.len()
+    );
     let _ = stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes());
 }
 

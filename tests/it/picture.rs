@@ -7,7 +7,9 @@ use crate::support::{Project, REPOSITORY, Terminal};
 const CELL: (f64, f64) = (9.0, 18.0);
 
 fn colour(cell: &Cell) -> &'static str {
-    let palette = ["#4b5563", "#ff7b72", "#6bd17f", "#e3b341", "#79b8ff", "#d2a8ff", "#56d4dd", "#e6edf3"];
+    let palette = [
+        "#4b5563", "#ff7b72", "#6bd17f", "#e3b341", "#79b8ff", "#d2a8ff", "#56d4dd", "#e6edf3",
+    ];
     match cell.fgcolor() {
         Color::Idx(index) => palette[usize::from(index) % 8],
         _ if cell.dim() => "#8b949e",
@@ -20,7 +22,10 @@ fn draw(cell: &Cell, x: f64, y: f64) -> String {
     let ((width, height), ink) = (CELL, colour(cell));
     let rectangle = |share: f64, opacity: f64| {
         let top = y + height * (1.0 - share);
-        format!(r#"<path d="M{x} {top}h{width}V{}H{x}z" fill="{ink}" opacity="{opacity}"/>"#, y + height)
+        format!(
+            r#"<path d="M{x} {top}h{width}V{}H{x}z" fill="{ink}" opacity="{opacity}"/>"#,
+            y + height
+        )
     };
     let arms = [
         ("─━", "lr"),
@@ -32,20 +37,45 @@ fn draw(cell: &Cell, x: f64, y: f64) -> String {
         ("├", "udr"),
         ("┤", "udl"),
     ];
-    let behind = if cell.inverse() { rectangle(1.0, 0.18) } else { String::new() };
-    let Some(symbol) = cell.contents().chars().next().filter(|symbol| *symbol != ' ') else { return behind };
+    let behind = if cell.inverse() {
+        rectangle(1.0, 0.18)
+    } else {
+        String::new()
+    };
+    let Some(symbol) = cell
+        .contents()
+        .chars()
+        .next()
+        .filter(|symbol| *symbol != ' ')
+    else {
+        return behind;
+    };
     if let Some(eighths) = "▁▂▃▄▅▆▇█".chars().position(|bar| bar == symbol) {
         return rectangle((eighths + 1) as f64 / 8.0, 1.0);
     } else if let Some((_, arms)) = arms.iter().find(|(symbols, _)| symbols.contains(symbol)) {
         let reach = |arm| {
-            [('l', "h-4.5"), ('r', "h4.5"), ('u', "v-9"), ('d', "v9")].iter().find(|(name, _)| *name == arm).unwrap().1
+            [('l', "h-4.5"), ('r', "h4.5"), ('u', "v-9"), ('d', "v9")]
+                .iter()
+                .find(|(name, _)| *name == arm)
+                .unwrap()
+                .1
         };
-        let path: String =
-            arms.chars().map(|arm| format!("M{} {}{}", x + width / 2.0, y + height / 2.0, reach(arm))).collect();
+        let path: String = arms
+            .chars()
+            .map(|arm| format!("M{} {}{}", x + width / 2.0, y + height / 2.0, reach(arm)))
+            .collect();
         return format!(r#"<path d="{path}" stroke="{ink}"/>"#);
     }
-    let weight = if cell.bold() { r#" font-weight="bold""# } else { "" };
-    format!(r#"{behind}<text x="{x}" y="{}" fill="{ink}"{weight}>&#{};</text>"#, y + 14.0, u32::from(symbol))
+    let weight = if cell.bold() {
+        r#" font-weight="bold""#
+    } else {
+        ""
+    };
+    format!(
+        r#"{behind}<text x="{x}" y="{}" fill="{ink}"{weight}>&#{};</text>"#,
+        y + 14.0,
+        u32::from(symbol)
+    )
 }
 
 #[test]
@@ -69,7 +99,10 @@ fn picture() {
                 f64::from(row) * CELL.1,
             )
         };
-        (0..24).flat_map(|row| (0..80).map(move |column| (row, column))).map(place).collect()
+        (0..24)
+            .flat_map(|row| (0..80).map(move |column| (row, column)))
+            .map(place)
+            .collect()
     });
     let svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-12 -12 744 456" width="744" font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="14.5" shape-rendering="crispEdges"><rect x="-12" y="-12" width="744" height="456" fill="#10151c"/>{cells}</svg>"##

@@ -2,7 +2,8 @@ use serde_json::json;
 
 use crate::support::Project;
 
-const HOSTILE: &str = "=<script>alert(1)</script> | `x` [a](javascript:x) ]]> &amp; \u{1b}[2J\u{0}\n# b";
+const HOSTILE: &str =
+    "=<script>alert(1)</script> | `x` [a](javascript:x) ]]> &amp; \u{1b}[2J\u{0}\n# b";
 
 fn hostile() -> Project {
     let project = Project::of_samples();
@@ -19,15 +20,22 @@ fn hostile() -> Project {
     let text = project.run("run t --demo").exits(1).out;
     assert!(!text.contains(['\u{1b}', '\u{0}']));
     let said = shell_words::quote(&HOSTILE.replace('\u{0}', "")).into_owned();
-    project.run(&format!("judge t 1 pass --by {said} --note {said} --at 2")).exits(0);
+    project
+        .run(&format!("judge t 1 pass --by {said} --note {said} --at 2"))
+        .exits(0);
     project
 }
 
 #[test]
 fn markdown_has_all_that_a_pull_request_needs() {
     let project = Project::of_samples();
-    let hash = project.run("run warm-up --demo -o json").json()["fileHash"].as_str().unwrap().to_owned();
-    project.run("judge warm-up 1 pass --by model --note even").exits(0);
+    let hash = project.run("run warm-up --demo -o json").json()["fileHash"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    project
+        .run("judge warm-up 1 pass --by model --note even")
+        .exits(0);
     let done = project
         .run("report warm-up")
         .exits(0)
@@ -40,7 +48,9 @@ fn markdown_has_all_that_a_pull_request_needs() {
         .says("HEAT-1, HEAT-2, HEAT-3")
         .says("was 20.1 °C")
         .says("on a demo host");
-    done.says("- [x] The room warms evenly").says("pass by model on 20").says(": even");
+    done.says("- [x] The room warms evenly")
+        .says("pass by model on 20")
+        .says(": even");
     project.run("run warm-up --demo --in-place").exits(0);
     project.run("report").says("did not start clean");
 }
@@ -49,50 +59,78 @@ fn markdown_has_all_that_a_pull_request_needs() {
 fn users_text_stays_text_in_every_format() {
     let project = hostile();
     for scope in ["t", "--all"] {
-        let report = |format: &str| project.run(&format!("report {scope} --format {format}")).exits(0).out;
+        let report = |format: &str| {
+            project
+                .run(&format!("report {scope} --format {format}"))
+                .exits(0)
+                .out
+        };
         assert!(
             ["md", "json", "junit", "html", "csv"]
                 .into_iter()
                 .all(|format| !report(format).contains(['\u{1b}', '\u{0}']))
         );
         let markdown = report("md");
-        assert!(!markdown.contains("<script") && !markdown.contains("[a](") && !markdown.contains("\n# b"));
         assert!(
-            markdown.lines().filter(|line| line.starts_with("| step")).all(|row| row
-                .replace("\\|", "")
-                .matches('|')
-                .count()
-                == 7)
+            !markdown.contains("<script")
+                && !markdown.contains("[a](")
+                && !markdown.contains("\n# b")
+        );
+        assert!(
+            markdown
+                .lines()
+                .filter(|line| line.starts_with("| step"))
+                .all(|row| row.replace("\\|", "").matches('|').count() == 7)
         );
         let page = report("html");
         assert!(
-            !page.contains("<script") && !page.contains("http-equiv=\"refresh") && page.contains("&#60;script&#62;")
+            !page.contains("<script")
+                && !page.contains("http-equiv=\"refresh")
+                && page.contains("&#60;script&#62;")
         );
         roxmltree::Document::parse(&report("junit")).unwrap();
     }
-    assert_eq!(project.run("report t --format json").json()["title"], HOSTILE);
+    assert_eq!(
+        project.run("report t --format json").json()["title"],
+        HOSTILE
+    );
 }
 
 #[test]
 fn junit_has_a_case_for_each_step_and_item() {
     let xml = hostile().run("report t --format junit").out;
     let document = roxmltree::Document::parse(&xml).unwrap();
-    let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
+    let cases = document
+        .descendants()
+        .filter(|node| node.has_tag_name("testcase"));
     let verdict = |case: roxmltree::Node| {
-        ["failure", "skipped"].into_iter().find(|tag| case.children().any(|child| child.has_tag_name(*tag)))
+        ["failure", "skipped"]
+            .into_iter()
+            .find(|tag| case.children().any(|child| child.has_tag_name(*tag)))
     };
-    assert_eq!(cases.map(verdict).collect::<Vec<_>>(), [None, Some("failure"), None, Some("skipped")]);
+    assert_eq!(
+        cases.map(verdict).collect::<Vec<_>>(),
+        [None, Some("failure"), None, Some("skipped")]
+    );
 }
 
 #[test]
 fn html_plots_each_watched_member_with_its_marks() {
     let project = Project::of_samples();
     project.run("run grid-limit --demo").exits(0);
-    project.run("judge grid-limit 1 pass --by model --at 3").exits(0);
+    project
+        .run("judge grid-limit 1 pass --by model --at 3")
+        .exits(0);
     project.run("report -o results/page.html").exits(0);
     let page = project.read("results/page.html");
-    let counts = ["<polyline", "<line class=\"limit\"", "<line class=\"step\"", "<path class=\"moment\"", "src="]
-        .map(|part| page.matches(part).count());
+    let counts = [
+        "<polyline",
+        "<line class=\"limit\"",
+        "<line class=\"step\"",
+        "<path class=\"moment\"",
+        "src=",
+    ]
+    .map(|part| page.matches(part).count());
     assert_eq!(counts, [3, 1, 6, 3, 0]);
 }
 
@@ -101,15 +139,20 @@ fn csv_has_every_change_of_every_member() {
     let project = Project::of_samples();
     project.run("run grid-limit --demo").exits(0);
     let text = project.run("report --format csv").out;
-    let rows: Vec<csv::StringRecord> =
-        csv::Reader::from_reader(text.as_bytes()).records().map(Result::unwrap).collect();
+    let rows: Vec<csv::StringRecord> = csv::Reader::from_reader(text.as_bytes())
+        .records()
+        .map(Result::unwrap)
+        .collect();
     let of = |member: &str| {
         rows.iter()
             .filter(|row| &row[4] == member)
             .map(|row| [2, 3, 5, 6].map(|n| row[n].to_owned()))
             .collect::<Vec<_>>()
     };
-    assert_eq!(of("Cooling.Running"), [["0", "", "false", ""], ["10", "step 3", "true", ""]]);
+    assert_eq!(
+        of("Cooling.Running"),
+        [["0", "", "false", ""], ["10", "step 3", "true", ""]]
+    );
     assert_eq!(of("Battery.Limits.DischargeKw"), [["0", "", "40", "kW"]]);
 }
 
@@ -118,8 +161,15 @@ fn the_project_report_traces_each_spec_to_what_covers_it() {
     let project = Project::of_samples();
     project.run("run warm-up battery-reserve --demo").exits(0);
     let report = project.run("report --all --format json").json();
-    let state =
-        |id: &str| report["specs"].as_array().unwrap().iter().find(|spec| spec["id"] == id).unwrap()["state"].clone();
+    let state = |id: &str| {
+        report["specs"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|spec| spec["id"] == id)
+            .unwrap()["state"]
+            .clone()
+    };
     assert_eq!(
         ["HEAT-2", "HEAT-3", "SITE-4", "SITE-1"].map(state),
         ["verified", "needs review", "verified", "incomplete"]
@@ -134,15 +184,32 @@ fn the_project_report_traces_each_spec_to_what_covers_it() {
 fn a_report_says_when_the_file_no_longer_says_what_ran() {
     let project = Project::of_samples();
     project.run("run warm-up --demo").exits(0);
-    project.edit("scenarios/warm-up.scenario.json", "Let it work", "Relabelled");
+    project.edit(
+        "scenarios/warm-up.scenario.json",
+        "Let it work",
+        "Relabelled",
+    );
     assert!(!project.run("report --all").out.contains("since"));
-    project.edit("scenarios/warm-up.scenario.json", "\"above\": 20", "\"above\": 25");
-    project.run("report --all").says("needs review (demo, edited since)").says("have changed since this run");
+    project.edit(
+        "scenarios/warm-up.scenario.json",
+        "\"above\": 20",
+        "\"above\": 25",
+    );
+    project
+        .run("report --all")
+        .says("needs review (demo, edited since)")
+        .says("have changed since this run");
     project.run("list").says("edited since");
 }
 
 #[test]
 fn a_demo_run_is_marked_even_if_it_never_reached_its_host() {
     let project = Project::of_samples();
-    assert_eq!(project.run("run warm-up --demo --timeout 0 -o json").exits(3).json()["demo"], true);
+    assert_eq!(
+        project
+            .run("run warm-up --demo --timeout 0 -o json")
+            .exits(3)
+            .json()["demo"],
+        true
+    );
 }

@@ -10,18 +10,28 @@ fn is_as_it_was(terminal: &mut Terminal) {
         !screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste()
     });
     let modes = format!("{:?}", terminal.master.get_termios().unwrap().local_flags);
-    assert!(modes.contains("ICANON") && modes.contains("ECHO"), "{modes}");
+    assert!(
+        modes.contains("ICANON") && modes.contains("ECHO"),
+        "{modes}"
+    );
 }
 
 #[test]
 fn a_scenario_is_stepped_judged_and_exported() {
     let project = Project::of_samples();
     let mut terminal = Terminal::open(&project, "play warm-up --demo --by model");
-    terminal.sees("19.0 °C").press("nnn").sees("→  2").press("cvp\re\rq");
+    terminal
+        .sees("19.0 °C")
+        .press("nnn")
+        .sees("→  2")
+        .press("cvp\re\rq");
     assert_eq!(terminal.exit_code(), 0);
     is_as_it_was(&mut terminal);
     let report = project.read(&project.files("results")[0]);
-    assert!(report.contains("# warm-up: verified") && report.contains("- [x] The room warms"), "{report}");
+    assert!(
+        report.contains("# warm-up: verified") && report.contains("- [x] The room warms"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -29,10 +39,16 @@ fn a_confirmed_verdict_survives_a_kill_and_a_hang_up() {
     for name in ["KILL", "HUP"] {
         let project = Project::of_samples();
         let mut terminal = Terminal::open(&project, "play warm-up --demo");
-        terminal.sees("19.0 °C").press("rvf\x1b[200~two\rlines\x1b[201~\r").sees("verdict saved");
+        terminal
+            .sees("19.0 °C")
+            .press("rvf\x1b[200~two\rlines\x1b[201~\r")
+            .sees("verdict saved");
         signal(terminal.pid(), name);
         terminal.exit_code();
-        project.run("report").says("warm-up: rejected").says("two lines");
+        project
+            .run("report")
+            .says("warm-up: rejected")
+            .says("two lines");
     }
 }
 
@@ -49,7 +65,10 @@ fn a_signal_or_ctrl_c_saves_the_run_and_gives_the_terminal_back() {
         }
         assert_eq!(terminal.exit_code(), 130);
         is_as_it_was(&mut terminal);
-        assert_eq!(project.run("report --format json").json()["error"], "the player was interrupted");
+        assert_eq!(
+            project.run("report --format json").json()["error"],
+            "the player was interrupted"
+        );
     }
 }
 
@@ -58,10 +77,17 @@ fn ctrl_z_gives_the_terminal_back_and_the_player_returns() {
     let project = Project::of_samples();
     let mut terminal = Terminal::open(&project, "play warm-up --demo");
     terminal.sees("19.0 °C").press("\x1a");
-    terminal.until("the shell's screen", |display| display.written.windows(8).any(|bytes| bytes == b"\x1b[?1049l"));
+    terminal.until("the shell's screen", |display| {
+        display
+            .written
+            .windows(8)
+            .any(|bytes| bytes == b"\x1b[?1049l")
+    });
     signal(terminal.pid(), "CONT");
     terminal
-        .until("the player's screen", |display| display.parser.screen().alternate_screen())
+        .until("the player's screen", |display| {
+            display.parser.screen().alternate_screen()
+        })
         .press("r")
         .sees("✓ passed");
 }
@@ -69,22 +95,44 @@ fn ctrl_z_gives_the_terminal_back_and_the_player_returns() {
 #[test]
 fn the_editor_is_opened_at_the_steps_line() {
     let project = Project::of_samples();
-    let editor = [("EDITOR", "sh -c 'read typed; echo \"$typed $1 $2\" > opened' sh")];
+    let editor = [(
+        "EDITOR",
+        "sh -c 'read typed; echo \"$typed $1 $2\" > opened' sh",
+    )];
     let mut terminal = Terminal::with(&project, "play warm-up --demo", &editor);
-    terminal.sees("19.0 °C").press("jjo").until("the editor", |display| !display.parser.screen().alternate_screen());
+    terminal
+        .sees("19.0 °C")
+        .press("jjo")
+        .until("the editor", |display| {
+            !display.parser.screen().alternate_screen()
+        });
     terminal.press("hello\r").sees("Ask for 21 °C");
     let opened = project.read("opened");
-    assert!(opened.starts_with("hello +13 /") && opened.ends_with("scenarios/warm-up.scenario.json\n"), "{opened}");
+    assert!(
+        opened.starts_with("hello +13 /") && opened.ends_with("scenarios/warm-up.scenario.json\n"),
+        "{opened}"
+    );
 }
 
 #[test]
 fn no_color_and_ascii_are_honoured_and_a_copy_goes_through_the_terminal() {
     let project = Project::of_samples();
-    let mut terminal = Terminal::with(&project, "--ascii --demo play warm-up", &[("NO_COLOR", "1")]);
-    terminal.sees("19.0").press("ry").sees("sent to the clipboard");
+    let mut terminal = Terminal::with(
+        &project,
+        "--ascii --demo play warm-up",
+        &[("NO_COLOR", "1")],
+    );
+    terminal
+        .sees("19.0")
+        .press("ry")
+        .sees("sent to the clipboard");
     terminal.look(|display| {
         let written = String::from_utf8_lossy(&display.written);
-        assert!(written.is_ascii() && !written.contains("38;5") && written.contains("\x1b]52;c;IyB3YXJtLXVw"));
+        assert!(
+            written.is_ascii()
+                && !written.contains("38;5")
+                && written.contains("\x1b]52;c;IyB3YXJtLXVw")
+        );
     });
 }
 
@@ -96,8 +144,14 @@ fn a_second_player_is_told_who_has_the_host_and_watches_without_disturbing() {
     let mut first = Terminal::open(&project, &format!("play warm-up --port {}", host.port));
     first.sees("19.0 °C").press("nn").sees("18.0 °C");
     let mut second = Terminal::open(&project, &format!("play other --port {}", host.port));
-    second.sees("is running warm-up").sees("18.0 °C").press("r").sees("is busy");
+    second
+        .sees("is running warm-up")
+        .sees("18.0 °C")
+        .press("r")
+        .sees("is busy");
     first.press("c").sees("✓ passed");
     second.sees("20.1 °C");
-    until("one run alone", || project.files(".stepdeck/runs").len() == 1);
+    until("one run alone", || {
+        project.files(".stepdeck/runs").len() == 1
+    });
 }

@@ -42,11 +42,15 @@ impl Project {
 
     pub fn of_samples() -> Self {
         let project = Self::empty();
-        for entry in
-            ["scenarios", "topologies"].iter().flat_map(|name| Path::new(REPOSITORY).join(name).read_dir().unwrap())
+        for entry in ["scenarios", "topologies"]
+            .iter()
+            .flat_map(|name| Path::new(REPOSITORY).join(name).read_dir().unwrap())
         {
             let path = entry.unwrap().path();
-            project.write(path.strip_prefix(REPOSITORY).unwrap(), std::fs::read(&path).unwrap());
+            project.write(
+                path.strip_prefix(REPOSITORY).unwrap(),
+                std::fs::read(&path).unwrap(),
+            );
         }
         project
     }
@@ -69,14 +73,22 @@ impl Project {
     /// Writes a Dale scenario. `body` gives, or replaces, any keys.
     pub fn scenario(&self, id: &str, body: Value) {
         let mut file = json!({"version": 1, "id": id, "topology": "default"});
-        file.as_object_mut().unwrap().extend(body.as_object().unwrap().clone());
+        file.as_object_mut()
+            .unwrap()
+            .extend(body.as_object().unwrap().clone());
         self.write(format!("scenarios/{id}.scenario.json"), format!("{file:#}"));
     }
 
     /// The files of a folder, in the order of their names.
     pub fn files(&self, folder: &str) -> Vec<PathBuf> {
-        let mut files: Vec<_> =
-            self.root.join(folder).read_dir().into_iter().flatten().map(|e| e.unwrap().path()).collect();
+        let mut files: Vec<_> = self
+            .root
+            .join(folder)
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .map(|e| e.unwrap().path())
+            .collect();
         files.sort();
         files
     }
@@ -84,14 +96,27 @@ impl Project {
     /// An environment with nothing of the user's in it.
     pub fn environment(&self) -> Vec<(String, String)> {
         let home = self.folder.path().join("home").display().to_string();
-        let inherited = std::env::vars().filter(|(name, _)| ["PATH", "SystemRoot"].contains(&name.as_str()));
-        inherited.chain([("HOME".to_owned(), home), ("TERM".to_owned(), "xterm-256color".to_owned())]).collect()
+        let inherited =
+            std::env::vars().filter(|(name, _)| ["PATH", "SystemRoot"].contains(&name.as_str()));
+        inherited
+            .chain([
+                ("HOME".to_owned(), home),
+                ("TERM".to_owned(), "xterm-256color".to_owned()),
+            ])
+            .collect()
     }
 
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(shell_words::split(line).unwrap()).current_dir(&self.root).env_clear().envs(self.environment());
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(shell_words::split(line).unwrap())
+            .current_dir(&self.root)
+            .env_clear()
+            .envs(self.environment());
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -101,15 +126,23 @@ impl Project {
 
     /// Starts `demo-host` with further flags.
     pub fn host(&self, flags: &str) -> Server {
-        Server::start(self.command(&format!("demo-host --port 0 {flags}")).stderr(Stdio::null()))
+        Server::start(
+            self.command(&format!("demo-host --port 0 {flags}"))
+                .stderr(Stdio::null()),
+        )
     }
 }
 
 impl Done {
     pub fn of(child: Child) -> Self {
         let output = child.wait_with_output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { code: output.status.code().unwrap_or(-1), out, err }
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            out,
+            err,
+        }
     }
 
     #[track_caller]
@@ -120,13 +153,19 @@ impl Done {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.out.contains(text) || self.err.contains(text), "no {text:?} in:\n{}\n{}", self.out, self.err);
+        assert!(
+            self.out.contains(text) || self.err.contains(text),
+            "no {text:?} in:\n{}\n{}",
+            self.out,
+            self.err
+        );
         self
     }
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}:\n{}\n{}", self.out, self.err))
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|error| panic!("{error}:\n{}\n{}", self.out, self.err))
     }
 }
 
@@ -139,8 +178,17 @@ pub struct Server {
 impl Server {
     pub fn start(command: &mut Command) -> Self {
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-        let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { child, port: serde_json::from_str::<Value>(&line).unwrap()["port"].as_u64().unwrap() as u16 }
+        let line = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        Self {
+            child,
+            port: serde_json::from_str::<Value>(&line).unwrap()["port"]
+                .as_u64()
+                .unwrap() as u16,
+        }
     }
 
     /// One request on a connection of its own. Gives the body.
@@ -157,7 +205,10 @@ impl Drop for Server {
 
 pub fn request(port: u16, line: &str) -> String {
     use std::io::{Read, Write};
-    let (mut stream, mut reply) = (std::net::TcpStream::connect(("127.0.0.1", port)).unwrap(), String::new());
+    let (mut stream, mut reply) = (
+        std::net::TcpStream::connect(("127.0.0.1", port)).unwrap(),
+        String::new(),
+    );
     stream
         .write_all(
             format!("{line} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").as_bytes(),
@@ -185,5 +236,11 @@ pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 pub fn signal(pid: u32, name: &str) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {pid}")])
+            .status()
+            .unwrap()
+            .success()
+    );
 }

@@ -26,16 +26,36 @@ impl Terminal {
     }
 
     pub fn with(project: &Project, line: &str, variables: &[(&str, &str)]) -> Self {
-        let pair = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
+        let pair = native_pty_system()
+            .openpty(PtySize {
+                rows: 24,
+                cols: 80,
+                ..PtySize::default()
+            })
+            .unwrap();
         let mut command = CommandBuilder::new(BINARY);
         command.args(shell_words::split(line).unwrap());
         command.cwd(&project.root);
         command.env_clear();
-        project.environment().into_iter().for_each(|(name, value)| command.env(name, value));
-        variables.iter().for_each(|(name, value)| command.env(name, value));
+        project
+            .environment()
+            .into_iter()
+            .for_each(|(name, value)| command.env(name, value));
+        variables
+            .iter()
+            .for_each(|(name, value)| command.env(name, value));
         let parser = vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0);
-        let display = Arc::new((Mutex::new(Display { parser, written: Vec::new() }), Condvar::new()));
-        let (mut reader, shared) = (pair.master.try_clone_reader().unwrap(), Arc::clone(&display));
+        let display = Arc::new((
+            Mutex::new(Display {
+                parser,
+                written: Vec::new(),
+            }),
+            Condvar::new(),
+        ));
+        let (mut reader, shared) = (
+            pair.master.try_clone_reader().unwrap(),
+            Arc::clone(&display),
+        );
         std::thread::spawn(move || {
             let mut bytes = [0; 8192];
             while let Ok(count @ 1..) = reader.read(&mut bytes) {
@@ -46,7 +66,12 @@ impl Terminal {
             }
         });
         let keyboard = pair.master.take_writer().unwrap();
-        Self { child: pair.slave.spawn_command(command).unwrap(), master: pair.master, keyboard, display }
+        Self {
+            child: pair.slave.spawn_command(command).unwrap(),
+            master: pair.master,
+            keyboard,
+            display,
+        }
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {
@@ -56,17 +81,23 @@ impl Terminal {
 
     #[track_caller]
     pub fn until(&mut self, what: &str, holds: impl Fn(&Display) -> bool) -> &mut Self {
-        let waiting =
-            self.display.1.wait_timeout_while(self.display.0.lock().unwrap(), Duration::from_secs(120), |d| !holds(d));
-        let screen =
-            waiting.map(|(display, wait)| wait.timed_out().then(|| display.parser.screen().contents())).unwrap();
+        let waiting = self.display.1.wait_timeout_while(
+            self.display.0.lock().unwrap(),
+            Duration::from_secs(120),
+            |d| !holds(d),
+        );
+        let screen = waiting
+            .map(|(display, wait)| wait.timed_out().then(|| display.parser.screen().contents()))
+            .unwrap();
         assert!(screen.is_none(), "never saw {what}:\n{}", screen.unwrap());
         self
     }
 
     #[track_caller]
     pub fn sees(&mut self, text: &str) -> &mut Self {
-        self.until(text, |display| display.parser.screen().contents().contains(text))
+        self.until(text, |display| {
+            display.parser.screen().contents().contains(text)
+        })
     }
 
     pub fn look<T>(&self, at: impl FnOnce(&Display) -> T) -> T {

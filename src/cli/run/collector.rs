@@ -36,8 +36,15 @@ impl<'a> Collector<'a> {
     pub fn new(args: &'a Args, scenarios: &'a [Arc<Scenario>], output: Output) -> Self {
         let is_single = args.selection.is_single() && args.repeat == 1;
         // The bar hides itself where standard error is not a terminal.
-        let bar = if is_single { ProgressBar::hidden() } else { ProgressBar::new(scenarios.len() as u64) };
-        bar.set_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}").unwrap_or_else(|_| bar.style()));
+        let bar = if is_single {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::new(scenarios.len() as u64)
+        };
+        bar.set_style(
+            ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")
+                .unwrap_or_else(|_| bar.style()),
+        );
         Self {
             args,
             scenarios,
@@ -57,7 +64,9 @@ impl<'a> Collector<'a> {
     pub fn take(&mut self, progress: Progress) {
         let bar = self.bar.clone();
         match progress {
-            Progress::Began(index) => bar.set_message(one_line(&self.scenarios[index].id).into_owned()),
+            Progress::Began(index) => {
+                bar.set_message(one_line(&self.scenarios[index].id).into_owned())
+            }
             Progress::Notice(words) => bar.suspend(|| say(&words)),
             Progress::Ended(index, report) => {
                 bar.inc(1);
@@ -77,7 +86,10 @@ impl<'a> Collector<'a> {
             }
         };
         if self.output.is_json {
-            report.errors().iter().for_each(|error| say(&format!("{}: {}", run.scenario.id, one_line(error))));
+            report
+                .errors()
+                .iter()
+                .for_each(|error| say(&format!("{}: {}", run.scenario.id, one_line(error))));
         }
         self.ended.insert(index, json);
         self.exit = self.exit.and(Exit::of(report, self.args.require_verdicts));
@@ -93,15 +105,30 @@ impl<'a> Collector<'a> {
 
     fn compare_with_first(&mut self, run: &Arc<Run>) {
         let id = &run.scenario.id;
-        let (first, ended) = self.firsts.entry(id.clone()).or_insert_with(|| (Arc::clone(run), 0));
+        let (first, ended) = self
+            .firsts
+            .entry(id.clone())
+            .or_insert_with(|| (Arc::clone(run), 0));
         *ended += 1;
-        let statuses =
-            (first.status() != run.status()).then(|| format!("{} → {}", first.status().word(), run.status().word()));
+        let statuses = (first.status() != run.status())
+            .then(|| format!("{} → {}", first.status().word(), run.status().word()));
         // On a real clock values always differ a little, so there it takes another result to make a run flaky.
-        if *ended > 1 && !self.flaky.contains_key(id) && (statuses.is_some() || run.header.host.stepped) {
-            let differences: Vec<String> = statuses.into_iter().chain(Diff::between(first, run).first()).collect();
-            let words = format!("runs {} and {} differ: {}", first.id(), run.id(), differences.join(", first in "));
-            self.flaky.extend((!differences.is_empty()).then(|| (id.clone(), words)));
+        if *ended > 1
+            && !self.flaky.contains_key(id)
+            && (statuses.is_some() || run.header.host.stepped)
+        {
+            let differences: Vec<String> = statuses
+                .into_iter()
+                .chain(Diff::between(first, run).first())
+                .collect();
+            let words = format!(
+                "runs {} and {} differ: {}",
+                first.id(),
+                run.id(),
+                differences.join(", first in ")
+            );
+            self.flaky
+                .extend((!differences.is_empty()).then(|| (id.clone(), words)));
         }
         if *ended == self.args.repeat {
             self.firsts.remove(id);
@@ -110,7 +137,12 @@ impl<'a> Collector<'a> {
 
     pub fn finish(mut self) -> Exit {
         self.bar.finish_and_clear();
-        for (_, scenario) in self.scenarios.iter().enumerate().filter(|(index, _)| !self.ended.contains_key(index)) {
+        for (_, scenario) in self
+            .scenarios
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !self.ended.contains_key(index))
+        {
             self.tally.count(None);
             self.junit.add_unrun(&scenario.id);
         }
@@ -122,7 +154,10 @@ impl<'a> Collector<'a> {
         self.settle(self.output.either(json, || self.summary()));
         if let Some(path) = &self.args.junit {
             self.settle(
-                self.junit.render().map_err(|e| Exit::Unknown.because(e)).and_then(|xml| deliver(Some(path), xml)),
+                self.junit
+                    .render()
+                    .map_err(|e| Exit::Unknown.because(e))
+                    .and_then(|xml| deliver(Some(path), xml)),
             );
         }
         match self.output.is_json {
@@ -134,8 +169,15 @@ impl<'a> Collector<'a> {
     }
 
     fn summary(&self) -> Vec<String> {
-        let mut lines: Vec<String> = self.flaky.iter().map(|(id, words)| format!("flaky: {id}: {words}")).collect();
-        lines.extend((self.args.repeat > 1 && self.flaky.is_empty()).then(|| "no scenario's runs differed".to_owned()));
+        let mut lines: Vec<String> = self
+            .flaky
+            .iter()
+            .map(|(id, words)| format!("flaky: {id}: {words}"))
+            .collect();
+        lines.extend(
+            (self.args.repeat > 1 && self.flaky.is_empty())
+                .then(|| "no scenario's runs differed".to_owned()),
+        );
         match self.tally.total {
             _ if self.is_single => {}
             0 => lines.push("this shard has no scenarios".to_owned()),

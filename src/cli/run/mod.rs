@@ -71,17 +71,29 @@ impl Args {
         let chosen = self.selection.scenarios(context, hosts.gateway.is_set())?;
         if self.dry_run {
             return dry::run(context, &hosts, &chosen);
-        } else if self.engine == Engine::Host && chosen.iter().all(|scenario| scenario.is_plc()) && !chosen.is_empty() {
-            return Err(usage("a gateway has no runner of its own. Leave out --engine host"));
+        } else if self.engine == Engine::Host
+            && chosen.iter().all(|scenario| scenario.is_plc())
+            && !chosen.is_empty()
+        {
+            return Err(usage(
+                "a gateway has no runner of its own. Leave out --engine host",
+            ));
         }
         let suite = Suite {
             scenarios: chosen
                 .into_iter()
                 .flat_map(|scenario| std::iter::repeat_n(scenario, self.repeat.into()))
                 .collect(),
-            wish: Wish { restart: self.restart, in_place: self.in_place, fresh: self.fresh },
+            wish: Wish {
+                restart: self.restart,
+                in_place: self.in_place,
+                fresh: self.fresh,
+            },
             by_host: self.engine == Engine::Host,
-            timeout: Some(seconds("timeout", self.timeout.or(context.settings.timeout))?.unwrap_or(DEFAULT_TIMEOUT)),
+            timeout: Some(
+                seconds("timeout", self.timeout.or(context.settings.timeout))?
+                    .unwrap_or(DEFAULT_TIMEOUT),
+            ),
             fail_fast: self.fail_fast,
             stop: Stop::default(),
         };
@@ -92,9 +104,17 @@ impl Args {
                 interruption.await;
                 stop.stop("the run was interrupted");
             });
-            suite.run(&context.workspace, &hosts, &|progress| collector.borrow_mut().take(progress)).await;
+            suite
+                .run(&context.workspace, &hosts, &|progress| {
+                    collector.borrow_mut().take(progress)
+                })
+                .await;
         })?;
         let exit = collector.into_inner().finish();
-        Ok(if suite.stop.is_stopped() { Exit::Interrupted } else { exit })
+        Ok(if suite.stop.is_stopped() {
+            Exit::Interrupted
+        } else {
+            exit
+        })
     }
 }

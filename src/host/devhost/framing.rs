@@ -45,7 +45,11 @@ struct Argument<'a> {
     service_provider_identifier: Cow<'a, str>,
     #[serde(borrow)]
     service_identifier: Cow<'a, str>,
-    #[serde(borrow, alias = "measuringPointIdentifier", alias = "contractIdentifier")]
+    #[serde(
+        borrow,
+        alias = "measuringPointIdentifier",
+        alias = "contractIdentifier"
+    )]
     property_identifier: Cow<'a, str>,
     #[serde(default)]
     value: Value,
@@ -64,12 +68,20 @@ impl Decoder {
         let mut routes: HashMap<String, Vec<MemberId>> = HashMap::new();
         for (id, member) in graph.members() {
             let key = match member.contract() {
-                Some(contract) => contract.endpoint.as_ref().map(|endpoint| endpoint.join("\0")),
+                Some(contract) => contract
+                    .endpoint
+                    .as_ref()
+                    .map(|endpoint| endpoint.join("\0")),
                 None => Some(["", &member.service_id, &member.name].join("\0")),
             };
-            key.into_iter().for_each(|key| routes.entry(key).or_default().push(id));
+            key.into_iter()
+                .for_each(|key| routes.entry(key).or_default().push(id));
         }
-        Self { pending: Vec::new(), routes, key: String::new() }
+        Self {
+            pending: Vec::new(),
+            routes,
+            key: String::new(),
+        }
     }
 
     /// Adds the signals that `bytes` complete. An error means that the connection is of no further use.
@@ -91,29 +103,56 @@ impl Decoder {
     }
 
     fn record(&mut self, bytes: &[u8], signals: &mut Vec<Signal>) -> Result<(), String> {
-        let garbled =
-            || format!("the hub sent a record that makes no sense: {}", fit(&String::from_utf8_lossy(bytes), 80));
+        let garbled = || {
+            format!(
+                "the hub sent a record that makes no sense: {}",
+                fit(&String::from_utf8_lossy(bytes), 80)
+            )
+        };
         let record: Record = serde_json::from_slice(bytes).map_err(|_| garbled())?;
-        let is_event = ["PropertyValueChanged", "MeasuringPointValueChanged", "ServiceProviderContractChanged"];
+        let is_event = [
+            "PropertyValueChanged",
+            "MeasuringPointValueChanged",
+            "ServiceProviderContractChanged",
+        ];
         match (record.r#type, record.error) {
             (Some(1), _) if is_event.contains(&record.target.as_ref()) => {
-                let argument =
-                    record.arguments.first().and_then(|raw| serde_json::from_str::<Argument>(raw.get()).ok());
-                let Argument { service_provider_identifier: provider, service_identifier, property_identifier, value } =
-                    argument.ok_or_else(garbled)?;
+                let argument = record
+                    .arguments
+                    .first()
+                    .and_then(|raw| serde_json::from_str::<Argument>(raw.get()).ok());
+                let Argument {
+                    service_provider_identifier: provider,
+                    service_identifier,
+                    property_identifier,
+                    value,
+                } = argument.ok_or_else(garbled)?;
                 if is_deeper(&value, MAX_DEPTH) {
                     return Err(format!(
                         "the value of {property_identifier} nests over the limit of {MAX_DEPTH} levels"
                     ));
                 }
                 self.key.clear();
-                self.key.extend([&provider, "\0", &service_identifier, "\0", &property_identifier]);
+                self.key.extend([
+                    &provider,
+                    "\0",
+                    &service_identifier,
+                    "\0",
+                    &property_identifier,
+                ]);
                 let members = self.routes.get(&self.key).into_iter().flatten();
                 signals.extend(members.map(|&member| Signal::Value(member, value.clone())));
             }
-            (Some(3), _) => signals.extend(record.invocation_id.and_then(|id| id.parse().ok()).map(Signal::Fence)),
+            (Some(3), _) => signals.extend(
+                record
+                    .invocation_id
+                    .and_then(|id| id.parse().ok())
+                    .map(Signal::Fence),
+            ),
             (Some(7), None) => return Err("the host closed its hub".to_owned()),
-            (Some(7) | None, Some(error)) => return Err(format!("the host closed its hub: {}", fit(&error, 200))),
+            (Some(7) | None, Some(error)) => {
+                return Err(format!("the host closed its hub: {}", fit(&error, 200)));
+            }
             _ => {}
         }
         Ok(())
@@ -127,7 +166,11 @@ mod tests {
     #[test]
     fn a_record_past_the_limit_is_refused_before_it_ends() {
         let (mut decoder, megabyte) = (Decoder::new(&Graph::default()), vec![b' '; 1 << 20]);
-        let refusal = (0..100).find_map(|fed| Some((fed, decoder.feed(&megabyte, &mut Vec::new()).err()?)));
-        assert_eq!(refusal.map(|(fed, why)| (fed, why.contains("64 MiB"))), Some((64, true)));
+        let refusal =
+            (0..100).find_map(|fed| Some((fed, decoder.feed(&megabyte, &mut Vec::new()).err()?)));
+        assert_eq!(
+            refusal.map(|(fed, why)| (fed, why.contains("64 MiB"))),
+            Some((64, true))
+        );
     }
 }

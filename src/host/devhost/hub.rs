@@ -18,7 +18,8 @@ const PING_EVERY: Duration = Duration::from_secs(10);
 /// The host pings every 15 s.
 const LONGEST_SILENCE: Duration = Duration::from_secs(45);
 
-type Socket = tokio_tungstenite::WebSocketStream<tokio_tungstenite::MaybeTlsStream<tokio::net::TcpStream>>;
+type Socket =
+    tokio_tungstenite::WebSocketStream<tokio_tungstenite::MaybeTlsStream<tokio::net::TcpStream>>;
 type Batch = Result<Vec<Signal>, String>;
 
 pub struct Hub {
@@ -32,14 +33,18 @@ impl Hub {
         let mut url = http::url(host.base(), &["hub"]);
         let _ = url.set_scheme("ws");
         let limit = Some(MAX_REPLY_BYTES);
-        let config =
-            WebSocketConfig::default().max_message_size(limit).max_frame_size(limit).read_buffer_size(16 << 10);
-        let connecting = tokio_tungstenite::connect_async_with_config(url.as_str(), Some(config), true);
+        let config = WebSocketConfig::default()
+            .max_message_size(limit)
+            .max_frame_size(limit)
+            .read_buffer_size(16 << 10);
+        let connecting =
+            tokio_tungstenite::connect_async_with_config(url.as_str(), Some(config), true);
         let (socket, _) = timeout(USUAL, connecting)
             .await
             .map_err(|_| "the hub did not answer".to_owned())?
             .map_err(|error| format!("the hub refused the connection ({error})"))?;
-        let ((outgoing, requests), (batches, incoming)) = (mpsc::unbounded_channel(), mpsc::unbounded_channel());
+        let ((outgoing, requests), (batches, incoming)) =
+            (mpsc::unbounded_channel(), mpsc::unbounded_channel());
         let _ = outgoing.send(framing::HANDSHAKE.to_owned());
         let decoder = Decoder::new(graph);
         tokio::spawn(async move {
@@ -47,7 +52,11 @@ impl Hub {
                 let _ = batches.send(Err(reason));
             }
         });
-        Ok(Self { outgoing, incoming, fences: 0 })
+        Ok(Self {
+            outgoing,
+            incoming,
+            fences: 0,
+        })
     }
 
     /// Sends a fence, and gives the id that will come back.
@@ -58,7 +67,10 @@ impl Hub {
     }
 
     pub async fn next(&mut self) -> Batch {
-        self.incoming.recv().await.unwrap_or_else(|| Err("the hub is closed".to_owned()))
+        self.incoming
+            .recv()
+            .await
+            .unwrap_or_else(|| Err("the hub is closed".to_owned()))
     }
 
     pub fn try_next(&mut self) -> Option<Batch> {

@@ -48,7 +48,9 @@ impl Link {
         link.fence(false).await?;
         match link.idle().await {
             // The first write may be what quiets them.
-            Err(Fault::Unknown(_)) => notes.push("the blocks did not go idle before the run".to_owned()),
+            Err(Fault::Unknown(_)) => {
+                notes.push("the blocks did not go idle before the run".to_owned())
+            }
             other => other?,
         }
         link.mirror.connected();
@@ -64,7 +66,9 @@ impl Link {
         notes: &mut Vec<String>,
     ) -> Result<Self, Fault> {
         let mut link = Self {
-            hub: Hub::connect(host, graph).await.map_err(|why| hub_lost(host, &why))?,
+            hub: Hub::connect(host, graph)
+                .await
+                .map_err(|why| hub_lost(host, &why))?,
             host: host.clone(),
             graph: Arc::clone(graph),
             mirror: Mirror::new(Arc::clone(graph)),
@@ -75,10 +79,14 @@ impl Link {
             started: Instant::now(),
             closed: None,
         };
-        let deadline = Instant::now() + ARRIVAL + Duration::from_millis(100) * graph.blocks.len() as u32;
+        let deadline =
+            Instant::now() + ARRIVAL + Duration::from_millis(100) * graph.blocks.len() as u32;
         while !link.mirror.is_complete() {
             let Ok(batch) = timeout_at(deadline, link.hub.next()).await else {
-                notes.push(format!("the host sent no value for {}", list(&link.mirror.missing(), 5)));
+                notes.push(format!(
+                    "the host sent no value for {}",
+                    list(&link.mirror.missing(), 5)
+                ));
                 break;
             };
             if link.absorb(batch).is_err() {
@@ -109,7 +117,9 @@ impl Link {
     async fn fence(&mut self, idle: bool) -> Result<(), Fault> {
         let id = self.hub.send_fence();
         loop {
-            let batch = timeout(USUAL, self.hub.next()).await.unwrap_or_else(|_| Err("the hub fell silent".to_owned()));
+            let batch = timeout(USUAL, self.hub.next())
+                .await
+                .unwrap_or_else(|_| Err("the hub fell silent".to_owned()));
             match self.absorb(batch) {
                 Ok(fence) if fence == Some(id) => break,
                 Ok(_) => {}
@@ -121,7 +131,11 @@ impl Link {
     }
 
     async fn idle(&mut self) -> Result<(), Fault> {
-        if self.stepped { self.move_clock(Some(Ticks::ZERO)).await } else { Ok(()) }
+        if self.stepped {
+            self.move_clock(Some(Ticks::ZERO)).await
+        } else {
+            Ok(())
+        }
     }
 
     async fn diagnose(&self) -> Fault {
@@ -135,7 +149,10 @@ impl Link {
         if found == expected {
             return Ok(());
         }
-        let (found, expected) = ((found - self.origin).seconds(), (expected - self.origin).seconds());
+        let (found, expected) = (
+            (found - self.origin).seconds(),
+            (expected - self.origin).seconds(),
+        );
         Err(Fault::Lost(format!(
             "someone else moved the host's clock: it shows {found} s, not {expected} s. Run again when the host is free"
         )))
@@ -145,35 +162,71 @@ impl Link {
         let status = self.host.status().await?;
         self.log.note_failures(&status);
         if status.paused || status.run_active {
-            return Err(Fault::Lost("someone else paused the host or started a run on it".to_owned()));
+            return Err(Fault::Lost(
+                "someone else paused the host or started a run on it".to_owned(),
+            ));
         }
-        if self.stepped { self.expect_clock(status.clock(), self.clock) } else { Ok(()) }
+        if self.stepped {
+            self.expect_clock(status.clock(), self.clock)
+        } else {
+            Ok(())
+        }
     }
 
     async fn set(&mut self, member: MemberId, body: String) -> Result<Ack, Fault> {
         let member = &self.graph[member];
         let sent = Instant::now();
-        let reply = self.host.post(&["dale", "property", &member.service_id, &member.name], "", body).await?;
+        let reply = self
+            .host
+            .post(
+                &["dale", "property", &member.service_id, &member.name],
+                "",
+                body,
+            )
+            .await?;
         let json = reply.json();
         let unacknowledged = match reply.status {
             200 if json.is_some() || reply.body.is_empty() => sent.elapsed() >= UNACKNOWLEDGED,
             400 if json.is_some_and(|json| json["reason"] == "unacknowledged") => true,
-            400 | 500 if member.schema.has_secret() => return Err(Fault::Refused("the host refused the value".into())),
-            400 => return Err(Fault::Refused(format!("the host refused the value: {}", reason(&reply)))),
-            500 if reply.body.is_empty() => return Err(Fault::Refused("the host refused the value".to_owned())),
-            _ => return Err(self.host.puzzled(&format!("a write of {}", member.path), &reply)),
+            400 | 500 if member.schema.has_secret() => {
+                return Err(Fault::Refused("the host refused the value".into()));
+            }
+            400 => {
+                return Err(Fault::Refused(format!(
+                    "the host refused the value: {}",
+                    reason(&reply)
+                )));
+            }
+            500 if reply.body.is_empty() => {
+                return Err(Fault::Refused("the host refused the value".to_owned()));
+            }
+            _ => {
+                return Err(self
+                    .host
+                    .puzzled(&format!("a write of {}", member.path), &reply));
+            }
         };
         if !unacknowledged {
             return Ok(Ack::default());
         }
         let earlier = self.log.unread.len();
         self.log.fetch(&self.host).await?;
-        let threw =
-            |line: &LogLine| ["[EXCEPTION CAUGHT]", "SetServicePropertyValue"].iter().all(|m| line.message.contains(m));
+        let threw = |line: &LogLine| {
+            ["[EXCEPTION CAUGHT]", "SetServicePropertyValue"]
+                .iter()
+                .all(|m| line.message.contains(m))
+        };
         if self.log.unread[earlier..].iter().any(threw) {
-            return Err(Fault::Refused("the block threw an exception on this write".to_owned()));
+            return Err(Fault::Refused(
+                "the block threw an exception on this write".to_owned(),
+            ));
         }
-        Ok(Ack { warning: Some("the block never acknowledged this write, so it may not have been applied".to_owned()) })
+        Ok(Ack {
+            warning: Some(
+                "the block never acknowledged this write, so it may not have been applied"
+                    .to_owned(),
+            ),
+        })
     }
 }
 
@@ -183,22 +236,45 @@ impl Target for Link {
     }
 
     fn now(&self) -> Ticks {
-        if self.stepped { self.clock - self.origin } else { Ticks::from_duration(self.started.elapsed()) }
+        if self.stepped {
+            self.clock - self.origin
+        } else {
+            Ticks::from_duration(self.started.elapsed())
+        }
     }
 
     async fn write(&mut self, member: MemberId, json: &str) -> Result<Ack, Fault> {
         let (graph, body) = (Arc::clone(&self.graph), format!("{{\"value\":{json}}}"));
-        let ack = match graph[member].contract().and_then(|c| Some((&c.handler, c.endpoint.as_ref()?))) {
+        let ack = match graph[member]
+            .contract()
+            .and_then(|c| Some((&c.handler, c.endpoint.as_ref()?)))
+        {
             None => self.set(member, body).await?,
             Some((handler, [provider, service, contract])) => {
                 self.absorb_waiting();
-                self.mirror.expect_inbound(member, &serde_json::from_str(json).unwrap_or(Value::Null));
-                let reply =
-                    self.host.post(&["contracts", "drive", handler, provider, service, contract], "", body).await?;
+                self.mirror
+                    .expect_inbound(member, &serde_json::from_str(json).unwrap_or(Value::Null));
+                let reply = self
+                    .host
+                    .post(
+                        &["contracts", "drive", handler, provider, service, contract],
+                        "",
+                        body,
+                    )
+                    .await?;
                 match reply.status {
                     200 if reply.body.is_empty() || reply.json().is_some() => Ack::default(),
-                    400 => return Err(Fault::Refused(format!("the host refused the drive: {}", reason(&reply)))),
-                    _ => return Err(self.host.puzzled(&format!("a drive of {}", graph[member].path), &reply)),
+                    400 => {
+                        return Err(Fault::Refused(format!(
+                            "the host refused the drive: {}",
+                            reason(&reply)
+                        )));
+                    }
+                    _ => {
+                        return Err(self
+                            .host
+                            .puzzled(&format!("a drive of {}", graph[member].path), &reply));
+                    }
                 }
             }
         };
@@ -224,8 +300,11 @@ impl Target for Link {
             return Ok(Some(value.clone().into()));
         }
         // On a real clock events are throttled, and some never come.
-        let value =
-            self.host.state(&self.graph[id]).await?.ok_or_else(|| Fault::Lost(not_finite(&self.graph[id].path)))?;
+        let value = self
+            .host
+            .state(&self.graph[id])
+            .await?
+            .ok_or_else(|| Fault::Lost(not_finite(&self.graph[id].path)))?;
         self.absorb_waiting();
         self.mirror.observe(id, value.clone());
         Ok(Some(value.into()))
@@ -237,7 +316,10 @@ impl Target for Link {
             self.check_status().await?;
         }
         let time = self.host.move_clock(span).await?;
-        self.expect_clock(time, span.map_or(time.max(self.clock), |span| self.clock + span))?;
+        self.expect_clock(
+            time,
+            span.map_or(time.max(self.clock), |span| self.clock + span),
+        )?;
         self.clock = time;
         self.fence(true).await
     }
@@ -277,7 +359,10 @@ impl Target for Link {
 /// One NaN or infinite value closes the hub, and reading that member gives an empty 500.
 pub(super) async fn unencodable_member(host: &DevHost, graph: &Graph) -> Option<String> {
     let may_be_nan = |schema: &crate::graph::Schema| schema.kind == crate::graph::Kind::Number;
-    for (_, member) in graph.members().filter(|(_, m)| m.contract().is_none() && m.schema.any(&may_be_nan)) {
+    for (_, member) in graph
+        .members()
+        .filter(|(_, m)| m.contract().is_none() && m.schema.any(&may_be_nan))
+    {
         if host.state(member).await.ok()?.is_none() {
             return Some(member.path.clone());
         }
@@ -286,9 +371,14 @@ pub(super) async fn unencodable_member(host: &DevHost, graph: &Graph) -> Option<
 }
 
 pub(super) fn not_finite(path: &str) -> String {
-    format!("{path} is NaN or infinite, which the host cannot send, and that closes its hub. Mend the block")
+    format!(
+        "{path} is NaN or infinite, which the host cannot send, and that closes its hub. Mend the block"
+    )
 }
 
 fn hub_lost(host: &DevHost, why: &str) -> Fault {
-    Fault::Lost(format!("lost the DevHost at {}: {why}. It stopped, or someone else reset it; run again", host.name()))
+    Fault::Lost(format!(
+        "lost the DevHost at {}: {why}. It stopped, or someone else reset it; run again",
+        host.name()
+    ))
 }

@@ -45,10 +45,21 @@ pub struct Mirror {
 
 impl Mirror {
     pub fn new(graph: Arc<Graph>) -> Self {
-        let contracts = || graph.members().filter_map(|(id, member)| Some((id, member.contract()?)));
-        let peers: HashSet<MemberId> = contracts().filter_map(|(_, contract)| contract.forwards_to).collect();
-        let port = |two_way| Port { two_way, ..Port::default() };
-        let ports: HashMap<_, _> = contracts().map(|(id, c)| (id, port(c.drivable || peers.contains(&id)))).collect();
+        let contracts = || {
+            graph
+                .members()
+                .filter_map(|(id, member)| Some((id, member.contract()?)))
+        };
+        let peers: HashSet<MemberId> = contracts()
+            .filter_map(|(_, contract)| contract.forwards_to)
+            .collect();
+        let port = |two_way| Port {
+            two_way,
+            ..Port::default()
+        };
+        let ports: HashMap<_, _> = contracts()
+            .map(|(id, c)| (id, port(c.drivable || peers.contains(&id))))
+            .collect();
         Self {
             values: vec![None; graph.len()],
             awaited: graph.len() - ports.len(),
@@ -66,7 +77,9 @@ impl Mirror {
             self.attribute(member, &value);
         }
         match &self.values[member.index()] {
-            Some(known) if same(known, &value) => self.repeated.extend((!is_contract).then_some(member)),
+            Some(known) if same(known, &value) => {
+                self.repeated.extend((!is_contract).then_some(member))
+            }
             known => {
                 self.awaited -= usize::from(known.is_none() && !is_contract);
                 self.values[member.index()] = Some(value.clone());
@@ -76,7 +89,9 @@ impl Mirror {
     }
 
     fn attribute(&mut self, member: MemberId, value: &Value) {
-        let Some(port) = self.ports.get_mut(&member) else { return };
+        let Some(port) = self.ports.get_mut(&member) else {
+            return;
+        };
         if let Some(echo) = port.inbound.iter().position(|inbound| same(inbound, value)) {
             port.inbound.remove(echo);
         } else if self.connecting && port.two_way {
@@ -84,7 +99,9 @@ impl Mirror {
         } else {
             let before = std::mem::replace(&mut port.written, Written::Value(value.clone()));
             port.at_last_fence.get_or_insert(before);
-            let peer = self.graph[member].contract().and_then(|contract| contract.forwards_to);
+            let peer = self.graph[member]
+                .contract()
+                .and_then(|contract| contract.forwards_to);
             if let Some(peer) = peer.filter(|_| !self.connecting) {
                 self.expect_inbound(peer, value);
             }
@@ -93,18 +110,31 @@ impl Mirror {
 
     /// Notes a value on its way to a block, so that its event is not taken for the block's own write.
     pub fn expect_inbound(&mut self, member: MemberId, value: &Value) {
-        let endpoint = |id: MemberId| self.graph[id].contract().and_then(|contract| contract.endpoint.as_ref());
-        for (_, port) in self.ports.iter_mut().filter(|(id, _)| endpoint(**id) == endpoint(member)) {
+        let endpoint = |id: MemberId| {
+            self.graph[id]
+                .contract()
+                .and_then(|contract| contract.endpoint.as_ref())
+        };
+        for (_, port) in self
+            .ports
+            .iter_mut()
+            .filter(|(id, _)| endpoint(**id) == endpoint(member))
+        {
             port.inbound.push(value.clone());
         }
     }
 
     /// Every event up to a fence has been observed. If the host is `idle`, no echo is still on its way.
     pub fn fenced(&mut self, idle: bool) {
-        let resent = !self.repeated.is_empty() && self.repeated.len() == self.values.len() - self.ports.len();
+        let resent = !self.repeated.is_empty()
+            && self.repeated.len() == self.values.len() - self.ports.len();
         self.repeated.clear();
         for port in self.ports.values_mut() {
-            if port.at_last_fence.take().is_some_and(|before| resent && port.two_way && before != port.written) {
+            if port
+                .at_last_fence
+                .take()
+                .is_some_and(|before| resent && port.two_way && before != port.written)
+            {
                 port.written = Written::Unclear;
             }
             if idle {
@@ -123,7 +153,10 @@ impl Mirror {
     }
 
     pub fn written(&self, member: MemberId) -> Written {
-        self.ports.get(&member).map(|port| port.written.clone()).unwrap_or_default()
+        self.ports
+            .get(&member)
+            .map(|port| port.written.clone())
+            .unwrap_or_default()
     }
 
     pub fn is_complete(&self) -> bool {
@@ -131,7 +164,10 @@ impl Mirror {
     }
 
     pub fn missing(&self) -> Vec<&str> {
-        let members = self.graph.members().filter(|(id, m)| m.contract().is_none() && self.value(*id).is_none());
+        let members = self
+            .graph
+            .members()
+            .filter(|(id, m)| m.contract().is_none() && self.value(*id).is_none());
         members.map(|(_, member)| member.path.as_str()).collect()
     }
 
@@ -158,7 +194,8 @@ mod tests {
             })
         };
         let end = |block: &str, contract: &str| json!({"logicBlockName": block, "contractIdentifier": contract});
-        let pairing = json!({"a": end("A", "Out"), "b": end("B", "Channel"), "aToB": true, "bToA": true});
+        let pairing =
+            json!({"a": end("A", "Out"), "b": end("B", "Channel"), "aToB": true, "bToA": true});
         let json = json!({"logicBlocks": [block("A", "Out"), block("B", "Channel")], "contractPairings": [pairing]});
         let graph = Arc::new(Graph::from_configuration(&json.to_string()).unwrap());
         let ids = ["A.Out", "B.Channel", "A.Knob"].map(|path| graph.find(path).unwrap().member);
@@ -187,7 +224,10 @@ mod tests {
         assert_eq!(mirror.written(channel), Written::Never);
         mirror.observe(channel, json!(false));
         mirror.observe(out, json!(false));
-        assert_eq!([out, channel].map(|id| mirror.written(id)), [true, false].map(|on| Written::Value(json!(on))));
+        assert_eq!(
+            [out, channel].map(|id| mirror.written(id)),
+            [true, false].map(|on| Written::Value(json!(on)))
+        );
     }
 
     #[test]

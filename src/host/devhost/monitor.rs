@@ -38,14 +38,21 @@ pub async fn watch(host: DevHost, mut report: impl FnMut(Sighting)) {
         if last_reason.replace(reason.clone()).as_ref() != Some(&reason) {
             report(Sighting::Lost(reason));
         }
-        pause = if began.elapsed() > RETRY[1] { RETRY[0] } else { (pause * 2).min(RETRY[1]) };
+        pause = if began.elapsed() > RETRY[1] {
+            RETRY[0]
+        } else {
+            (pause * 2).min(RETRY[1])
+        };
         sleep(pause).await;
     }
 }
 
 async fn follow(host: &DevHost, report: &mut impl FnMut(Sighting)) -> Result<Infallible, String> {
     let status = host.greet().await.map_err(|fault| fault.to_string())?;
-    let configuration = host.configuration().await.map_err(|fault| fault.to_string())?;
+    let configuration = host
+        .configuration()
+        .await
+        .map_err(|fault| fault.to_string())?;
     let (graph, stepped, began) = (configuration.graph.clone(), status.stepped, Instant::now());
     let mut hub = Hub::connect(host, &graph).await?;
     let mut mirror = Mirror::new(graph.clone());
@@ -57,10 +64,17 @@ async fn follow(host: &DevHost, report: &mut impl FnMut(Sighting)) -> Result<Inf
         if greeting.is_none() {
             sleep(GATHER).await;
         }
-        for batch in std::iter::once(first).chain(std::iter::from_fn(|| hub.try_next())).collect::<Vec<_>>() {
+        for batch in std::iter::once(first)
+            .chain(std::iter::from_fn(|| hub.try_next()))
+            .collect::<Vec<_>>()
+        {
             let signals = match batch {
                 Ok(signals) => signals,
-                Err(why) => return Err(unencodable_member(host, &graph).await.map_or(why, |path| not_finite(&path))),
+                Err(why) => {
+                    return Err(unencodable_member(host, &graph)
+                        .await
+                        .map_or(why, |path| not_finite(&path)));
+                }
             };
             for signal in signals {
                 if let Signal::Value(member, value) = signal {
@@ -72,10 +86,16 @@ async fn follow(host: &DevHost, report: &mut impl FnMut(Sighting)) -> Result<Inf
         let changes = mirror.take_changes();
         if !changes.is_empty() {
             let at = match stepped {
-                true => host.status().await.map_err(|fault| fault.to_string())?.clock(),
+                true => host
+                    .status()
+                    .await
+                    .map_err(|fault| fault.to_string())?
+                    .clock(),
                 false => Ticks::from_duration(began.elapsed()),
             };
-            let hidden = changes.into_iter().map(|(id, reading)| (id, mask::secrets(&graph[id].schema, reading.value)));
+            let hidden = changes
+                .into_iter()
+                .map(|(id, reading)| (id, mask::secrets(&graph[id].schema, reading.value)));
             report(Sighting::Changed(at, hidden.collect()));
         }
     }

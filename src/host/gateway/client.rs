@@ -46,14 +46,22 @@ pub struct TagEntry {
 
 impl Gateway {
     pub fn new(access: Access) -> Result<Self, String> {
-        let mut secrets: Vec<String> = access.login.iter().map(|(_, password)| password.clone()).collect();
+        let mut secrets: Vec<String> = access
+            .login
+            .iter()
+            .map(|(_, password)| password.clone())
+            .collect();
         let mut headers = HeaderMap::new();
         if let Some(header) = &access.header {
             let parsed = header.split_once(':').and_then(|(name, value)| {
                 secrets.push(value.trim().to_owned());
-                Some((HeaderName::try_from(name.trim()).ok()?, HeaderValue::try_from(value.trim()).ok()?))
+                Some((
+                    HeaderName::try_from(name.trim()).ok()?,
+                    HeaderValue::try_from(value.trim()).ok()?,
+                ))
             });
-            let (name, mut value) = parsed.ok_or("STEPDECK_GATEWAY_HEADER must have the form 'Name: value'")?;
+            let (name, mut value) =
+                parsed.ok_or("STEPDECK_GATEWAY_HEADER must have the form 'Name: value'")?;
             value.set_sensitive(true);
             headers.insert(name, value);
         }
@@ -62,18 +70,42 @@ impl Gateway {
             builder = builder.no_proxy();
         }
         if let Some(path) = &access.authority {
-            let pem = std::fs::read(path).map_err(|error| format!("{} cannot be read: {error}", path.display()))?;
-            let certificates = Certificate::from_pem_bundle(&pem).ok().filter(|found| !found.is_empty());
-            builder =
-                builder.tls_certs_only(certificates.ok_or(format!("{} holds no PEM certificate", path.display()))?);
+            let pem = std::fs::read(path)
+                .map_err(|error| format!("{} cannot be read: {error}", path.display()))?;
+            let certificates = Certificate::from_pem_bundle(&pem)
+                .ok()
+                .filter(|found| !found.is_empty());
+            builder = builder.tls_certs_only(
+                certificates.ok_or(format!("{} holds no PEM certificate", path.display()))?,
+            );
         } else if access.url.scheme() == "http" {
             builder = builder.tls_certs_only([]);
         }
-        let client = builder.build().map_err(|error| format!("HTTPS cannot be set up: {error}. Try --gateway-ca"))?;
-        let mut gateway = Self { client, access, secrets };
-        let probe = gateway.signed(gateway.client.get(gateway.url().clone())).build().ok();
-        let basic = probe.and_then(|request| Some(request.headers().get("authorization")?.to_str().ok()?.to_owned()));
-        gateway.secrets.extend(basic.map(|basic| basic.trim_start_matches("Basic ").to_owned()));
+        let client = builder
+            .build()
+            .map_err(|error| format!("HTTPS cannot be set up: {error}. Try --gateway-ca"))?;
+        let mut gateway = Self {
+            client,
+            access,
+            secrets,
+        };
+        let probe = gateway
+            .signed(gateway.client.get(gateway.url().clone()))
+            .build()
+            .ok();
+        let basic = probe.and_then(|request| {
+            Some(
+                request
+                    .headers()
+                    .get("authorization")?
+                    .to_str()
+                    .ok()?
+                    .to_owned(),
+            )
+        });
+        gateway
+            .secrets
+            .extend(basic.map(|basic| basic.trim_start_matches("Basic ").to_owned()));
         gateway.secrets.retain(|secret| !secret.is_empty());
         Ok(gateway)
     }
@@ -89,9 +121,13 @@ impl Gateway {
 
     /// Asks whether the gateway is well. True if it is a demo.
     pub async fn health(&self) -> Result<bool, Fault> {
-        let unwell = |why: String| Fault::Lost(format!("the gateway at {} is not ready: {why}", self.url()));
+        let unwell =
+            |why: String| Fault::Lost(format!("the gateway at {} is not ready: {why}", self.url()));
         match self.get("health", None).await.map_err(unwell)? {
-            Answer { failure: Some(failure), .. } => Err(unwell(failure)),
+            Answer {
+                failure: Some(failure),
+                ..
+            } => Err(unwell(failure)),
             answer if answer.affirms() => Ok(answer.json["demo"] == true),
             answer => Err(unwell(unexpected(&answer))),
         }
@@ -100,13 +136,17 @@ impl Gateway {
     /// A tag's value. A quality that is not good is part of the reading, not an error.
     pub async fn read(&self, path: &str, response: &mut Value) -> Result<Reading, Fault> {
         let failed = |why: String| Fault::Unknown(format!("{path} could not be read: {why}"));
-        let answer = self.get("tagRead", Some(("path", path))).await.map_err(failed)?;
+        let answer = self
+            .get("tagRead", Some(("path", path)))
+            .await
+            .map_err(failed)?;
         *response = answer.json.clone();
         let value = answer.json.get("value").cloned();
         match (answer.quality.clone(), answer.failure.clone(), value) {
-            (Some(quality), _, value) if !Reading::is_good(&quality) => {
-                Ok(Reading { value: value.unwrap_or_default(), quality: Some(quality) })
-            }
+            (Some(quality), _, value) if !Reading::is_good(&quality) => Ok(Reading {
+                value: value.unwrap_or_default(),
+                quality: Some(quality),
+            }),
             (_, Some(failure), _) => Err(failed(failure)),
             (quality, None, Some(value)) => Ok(Reading { value, quality }),
             (_, None, None) => Err(failed(unexpected(&answer))),
@@ -117,16 +157,25 @@ impl Gateway {
         let body = format!("{{\"path\":{},\"value\":{json}}}", Value::from(path));
         let request = http::with_json(self.client.post(http::url(self.url(), &["tagWrite"])), body);
         let doubtful = |why: String| {
-            Fault::Unknown(format!("the write of {path} is in doubt: {why}. It was not sent again; check the tag"))
+            Fault::Unknown(format!(
+                "the write of {path} is in doubt: {why}. It was not sent again; check the tag"
+            ))
         };
         let answer = self.exchange(request).await.map_err(doubtful)?;
         *response = answer.json.clone();
         match &answer.failure {
-            Some(failure) => Err(Fault::Refused(format!("{path} could not be written: {failure}"))),
+            Some(failure) => Err(Fault::Refused(format!(
+                "{path} could not be written: {failure}"
+            ))),
             None if !answer.affirms() => Err(doubtful(unexpected(&answer))),
             None => {
-                let pending = answer.quality.filter(|quality| !Reading::is_confirmed(quality));
-                Ok(Ack { warning: pending.map(|quality| format!("the PLC has not confirmed it yet ({quality})")) })
+                let pending = answer
+                    .quality
+                    .filter(|quality| !Reading::is_confirmed(quality));
+                Ok(Ack {
+                    warning: pending
+                        .map(|quality| format!("the PLC has not confirmed it yet ({quality})")),
+                })
             }
         }
     }
@@ -134,9 +183,18 @@ impl Gateway {
     /// The tags and folders directly under `root`.
     pub async fn browse(&self, root: &str) -> Result<Vec<TagEntry>, Fault> {
         let failed = |why: String| Fault::Unknown(format!("'{root}' could not be browsed: {why}"));
-        match self.get("tagBrowse", Some(("root", root))).await.map_err(failed)? {
-            Answer { failure: Some(failure), .. } => Err(failed(failure)),
-            answer => Vec::deserialize(&answer.json["tags"]).map_err(|_| failed(unexpected(&answer))),
+        match self
+            .get("tagBrowse", Some(("root", root)))
+            .await
+            .map_err(failed)?
+        {
+            Answer {
+                failure: Some(failure),
+                ..
+            } => Err(failed(failure)),
+            answer => {
+                Vec::deserialize(&answer.json["tags"]).map_err(|_| failed(unexpected(&answer)))
+            }
         }
     }
 
@@ -150,19 +208,30 @@ impl Gateway {
             Err(fault) => return Err(fault),
         };
         let Some(doubt) = doubt else { return Ok(None) };
-        if !response.get("quality").is_none_or(|_| doubt.to_lowercase().replace('_', "").contains("notfound")) {
+        if !response
+            .get("quality")
+            .is_none_or(|_| doubt.to_lowercase().replace('_', "").contains("notfound"))
+        {
             return Ok(Some((
                 false,
-                Mistake::new(format!("'{path}' has the quality {doubt}"), "see to its connection"),
+                Mistake::new(
+                    format!("'{path}' has the quality {doubt}"),
+                    "see to its connection",
+                ),
             )));
         }
         let mut fix = "check the path in the Designer's tag browser".to_owned();
         // The deepest folder that exists holds the nearest name.
         for (at, separator) in path.rmatch_indices(['/', ']']) {
             let (start, rest) = path.split_at(at + separator.len());
-            let siblings = self.browse(start.trim_end_matches('/')).await.unwrap_or_default();
-            let (name, names) =
-                (rest.split('/').next().unwrap_or(rest), siblings.iter().map(|entry| entry.name.as_str()));
+            let siblings = self
+                .browse(start.trim_end_matches('/'))
+                .await
+                .unwrap_or_default();
+            let (name, names) = (
+                rest.split('/').next().unwrap_or(rest),
+                siblings.iter().map(|entry| entry.name.as_str()),
+            );
             if !siblings.is_empty() {
                 fix = match nearest(name, names.clone()) {
                     Some(near) => format!("did you mean '{start}{near}{}'?", &rest[name.len()..]),
@@ -171,7 +240,10 @@ impl Gateway {
                 break;
             }
         }
-        Ok(Some((true, Mistake::new(format!("the gateway has no tag '{path}' ({doubt})"), fix))))
+        Ok(Some((
+            true,
+            Mistake::new(format!("the gateway has no tag '{path}' ({doubt})"), fix),
+        )))
     }
 
     async fn get(&self, endpoint: &str, parameter: Option<(&str, &str)>) -> Result<Answer, String> {
@@ -179,7 +251,11 @@ impl Gateway {
         if let Some(parameter) = parameter {
             url.query_pairs_mut().extend_pairs([parameter]);
             // A plus sign stands for a space only by the convention of forms. A real one is %2B by now.
-            url.set_query(url.query().map(|query| query.replace('+', "%20")).as_deref());
+            url.set_query(
+                url.query()
+                    .map(|query| query.replace('+', "%20"))
+                    .as_deref(),
+            );
         }
         self.exchange(self.client.get(url)).await
     }
@@ -220,18 +296,28 @@ impl Gateway {
             Value::String(text) => *text = self.scrubbed(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.scrub(item, false)),
             Value::Object(fields) => {
-                let is_answer = |key: &str| is_root && ["value", "status", "quality", "tags", "path"].contains(&key);
-                fields.iter_mut().filter(|(key, _)| !is_answer(key)).for_each(|(_, field)| self.scrub(field, false));
+                let is_answer = |key: &str| {
+                    is_root && ["value", "status", "quality", "tags", "path"].contains(&key)
+                };
+                fields
+                    .iter_mut()
+                    .filter(|(key, _)| !is_answer(key))
+                    .for_each(|(_, field)| self.scrub(field, false));
             }
             _ => {}
         }
     }
 
     fn scrubbed(&self, text: &str) -> String {
-        self.secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "***"))
+        self.secrets
+            .iter()
+            .fold(text.to_owned(), |text, secret| text.replace(secret, "***"))
     }
 }
 
 fn unexpected(answer: &Answer) -> String {
-    format!("the reply has no form that stepdeck knows: {}", fit(&answer.json.to_string(), 200))
+    format!(
+        "the reply has no form that stepdeck knows: {}",
+        fit(&answer.json.to_string(), 200)
+    )
 }

@@ -24,7 +24,13 @@ pub struct Tags {
 
 impl Tags {
     pub fn new(gateway: Gateway, graph: Arc<Graph>) -> Self {
-        Self { gateway, graph, started: Instant::now(), changes: Vec::new(), response: Value::Null }
+        Self {
+            gateway,
+            graph,
+            started: Instant::now(),
+            changes: Vec::new(),
+            response: Value::Null,
+        }
     }
 }
 
@@ -38,11 +44,16 @@ impl Target for Tags {
     }
 
     async fn write(&mut self, member: MemberId, json: &str) -> Result<Ack, Fault> {
-        self.gateway.write(&self.graph[member].path, json, &mut self.response).await
+        self.gateway
+            .write(&self.graph[member].path, json, &mut self.response)
+            .await
     }
 
     async fn read(&mut self, member: MemberId) -> Result<Option<Reading>, Fault> {
-        let reading = self.gateway.read(&self.graph[member].path, &mut self.response).await?;
+        let reading = self
+            .gateway
+            .read(&self.graph[member].path, &mut self.response)
+            .await?;
         self.changes.push((member, reading.clone()));
         Ok(Some(reading))
     }

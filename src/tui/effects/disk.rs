@@ -34,15 +34,23 @@ impl Disk {
         first: impl FnOnce() + Send + 'static,
     ) -> Self {
         let ((effects, inbox), (running, ended)) = (channel(), channel());
-        let clerk = Clerk { workspace: Arc::clone(workspace), is_demo, messages: messages.clone() };
+        let clerk = Clerk {
+            workspace: Arc::clone(workspace),
+            is_demo,
+            messages: messages.clone(),
+        };
         std::thread::spawn(move || {
             let (_running, mut waiting): (Sender<()>, _) = (running, VecDeque::new());
             first();
             while let Some(effect) = waiting.pop_front().or_else(|| inbox.recv().ok()) {
                 waiting.extend(inbox.try_iter());
                 // Only the last of several loads or surveys is still wanted.
-                let is_same_kind = |later: &Effect| std::mem::discriminant(later) == std::mem::discriminant(&effect);
-                if !(matches!(effect, Effect::Load { .. } | Effect::Survey(_)) && waiting.iter().any(is_same_kind)) {
+                let is_same_kind = |later: &Effect| {
+                    std::mem::discriminant(later) == std::mem::discriminant(&effect)
+                };
+                if !(matches!(effect, Effect::Load { .. } | Effect::Survey(_))
+                    && waiting.iter().any(is_same_kind))
+                {
                     clerk.perform(effect);
                 }
             }
@@ -56,7 +64,9 @@ impl Disk {
 
     pub fn finish(self, deadline: Instant) {
         drop(self.effects);
-        let _ = self.ended.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+        let _ = self
+            .ended
+            .recv_timeout(deadline.saturating_duration_since(Instant::now()));
     }
 }
 
@@ -77,9 +87,18 @@ impl Clerk {
             Effect::Survey(library) => self.tell(Message::Survey(self.survey(&library))),
             Effect::Load { scenario, with_run } => {
                 let id = scenario.id.clone();
-                let known = scenario.topology().and_then(|topology| workspace.configuration(topology, self.is_demo));
-                let latest = if with_run { workspace.latest(&id) } else { Ok(None) };
-                let run = latest.inspect_err(|why| self.tell(Message::Notice(Tone::Warn, why.clone()))).ok().flatten();
+                let known = scenario
+                    .topology()
+                    .and_then(|topology| workspace.configuration(topology, self.is_demo));
+                let latest = if with_run {
+                    workspace.latest(&id)
+                } else {
+                    Ok(None)
+                };
+                let run = latest
+                    .inspect_err(|why| self.tell(Message::Notice(Tone::Warn, why.clone())))
+                    .ok()
+                    .flatten();
                 self.tell(Message::Loaded {
                     id: id.clone(),
                     marks: workspace.marks(&id),
@@ -90,34 +109,62 @@ impl Clerk {
             }
             Effect::LoadVerdicts(id) => {
                 let (verdicts, skipped) = workspace.reviews.load(&id);
-                self.tell(Message::Verdicts { id, verdicts, skipped });
+                self.tell(Message::Verdicts {
+                    id,
+                    verdicts,
+                    skipped,
+                });
             }
             Effect::Remember(id, marks) => workspace.remember_marks(&id, &marks),
             Effect::Save(run, item, draft) => {
                 let folder = workspace.reviews.folder.display();
                 let save = |verdict| {
-                    workspace.reviews.save(&verdict).map_err(|error| format!("{folder} cannot be written: {error}"))
+                    workspace
+                        .reviews
+                        .save(&verdict)
+                        .map_err(|error| format!("{folder} cannot be written: {error}"))
                 };
                 let saved = Verdict::new(&run, &item, draft).and_then(save);
                 self.perform(Effect::LoadVerdicts(run.scenario.id.clone()));
                 self.tell(Message::Saved(saved));
             }
-            Effect::Export { subject, format, copy } => {
-                let saved = self
-                    .book(subject)
-                    .and_then(|book| book.save(format, &workspace.project.results()).map_err(|e| e.to_string()));
+            Effect::Export {
+                subject,
+                format,
+                copy,
+            } => {
+                let saved = self.book(subject).and_then(|book| {
+                    book.save(format, &workspace.project.results())
+                        .map_err(|e| e.to_string())
+                });
                 self.tell(match saved {
                     Ok((path, text)) if copy => Message::Copyable(path, text),
-                    Ok((path, _)) => Message::Notice(Tone::Good, format!("exported to {}", path.display())),
-                    Err(why) => Message::Notice(Tone::Bad, format!("the report could not be written: {why}")),
+                    Ok((path, _)) => {
+                        Message::Notice(Tone::Good, format!("exported to {}", path.display()))
+                    }
+                    Err(why) => Message::Notice(
+                        Tone::Bad,
+                        format!("the report could not be written: {why}"),
+                    ),
                 });
             }
             Effect::Compare(run) => {
-                let compared = workspace.last_green(&run).map(|green| (Diff::between(&green, &run), green));
-                self.tell(Message::Compared(compared.map(|(diff, green)| (Arc::new(green), diff))));
+                let compared = workspace
+                    .last_green(&run)
+                    .map(|green| (Diff::between(&green, &run), green));
+                self.tell(Message::Compared(
+                    compared.map(|(diff, green)| (Arc::new(green), diff)),
+                ));
             }
-            Effect::Insert { scenario, graph, after, addition } => {
-                self.tell(Message::Inserted(self.insert(&scenario, &graph, after, &addition)));
+            Effect::Insert {
+                scenario,
+                graph,
+                after,
+                addition,
+            } => {
+                self.tell(Message::Inserted(
+                    self.insert(&scenario, &graph, after, &addition),
+                ));
             }
             _ => {}
         }
@@ -125,21 +172,40 @@ impl Clerk {
 
     fn survey(&self, library: &Library) -> Survey {
         let (workspace, mut survey) = (&*self.workspace, Survey::default());
-        let used = library.scenarios.iter().filter_map(|scenario| scenario.topology());
-        let topologies: std::collections::BTreeSet<&str> =
-            used.chain(library.topology_files().iter().map(|file| &*file.id)).collect();
+        let used = library
+            .scenarios
+            .iter()
+            .filter_map(|scenario| scenario.topology());
+        let topologies: std::collections::BTreeSet<&str> = used
+            .chain(library.topology_files().iter().map(|file| &*file.id))
+            .collect();
         for topology in topologies {
             survey.graphs.extend(
-                workspace.configuration(topology, self.is_demo).map(|known| (topology.to_owned(), known.graph)),
+                workspace
+                    .configuration(topology, self.is_demo)
+                    .map(|known| (topology.to_owned(), known.graph)),
             );
         }
         let with_runs = workspace.store.scenarios();
         for scenario in &library.scenarios {
-            let graph = scenario.topology().and_then(|topology| survey.graphs.get(topology));
+            let graph = scenario
+                .topology()
+                .and_then(|topology| survey.graphs.get(topology));
             let findings = workspace.findings(scenario, graph.map(|graph| &**graph), library);
-            survey.findings.extend(findings.iter().next().is_some().then(|| (Survey::key(scenario), findings.clone())));
-            let standing = with_runs.contains(&scenario.id).then(|| workspace.standing(scenario)).flatten();
-            survey.standings.extend(standing.map(|standing| (scenario.id.clone(), standing)));
+            survey.findings.extend(
+                findings
+                    .iter()
+                    .next()
+                    .is_some()
+                    .then(|| (Survey::key(scenario), findings.clone())),
+            );
+            let standing = with_runs
+                .contains(&scenario.id)
+                .then(|| workspace.standing(scenario))
+                .flatten();
+            survey
+                .standings
+                .extend(standing.map(|standing| (scenario.id.clone(), standing)));
         }
         survey
     }
@@ -148,9 +214,13 @@ impl Clerk {
         match subject {
             Subject::Run(run) => Ok(Book::of(self.workspace.report_of_today(run))),
             Subject::Project(library) => {
-                let runs =
-                    library.scenarios.iter().filter_map(|scenario| self.workspace.latest(&scenario.id).transpose());
-                Ok(self.workspace.book(runs.collect::<Result<_, _>>()?, Some(&library)))
+                let runs = library
+                    .scenarios
+                    .iter()
+                    .filter_map(|scenario| self.workspace.latest(&scenario.id).transpose());
+                Ok(self
+                    .workspace
+                    .book(runs.collect::<Result<_, _>>()?, Some(&library)))
             }
         }
     }
@@ -163,10 +233,26 @@ impl Clerk {
         addition: &Addition,
     ) -> Result<Arc<Scenario>, String> {
         let failed = |error| format!("{} cannot be edited: {error}", scenario.source.name);
-        let path = self.workspace.project.file(scenario).canonicalize().map_err(failed)?;
-        let bytes = insert(&std::fs::read(&path).map_err(failed)?, scenario, graph, after, addition)?;
+        let path = self
+            .workspace
+            .project
+            .file(scenario)
+            .canonicalize()
+            .map_err(failed)?;
+        let bytes = insert(
+            &std::fs::read(&path).map_err(failed)?,
+            scenario,
+            graph,
+            after,
+            addition,
+        )?;
         let mut file = AtomicWriteFile::open(&path).map_err(failed)?;
-        file.write_all(&bytes).and_then(|()| file.commit()).map_err(failed)?;
-        Ok(Arc::new(Scenario::parse(Source::decode(&scenario.source.name, &bytes))))
+        file.write_all(&bytes)
+            .and_then(|()| file.commit())
+            .map_err(failed)?;
+        Ok(Arc::new(Scenario::parse(Source::decode(
+            &scenario.source.name,
+            &bytes,
+        ))))
     }
 }

@@ -6,7 +6,9 @@ use std::time::Instant;
 
 use tokio::runtime::Runtime;
 
-use crate::coordinator::{Host, Hosts, Job, Progress, Remote, Session, Standing, Stop, Suite, Workspace};
+use crate::coordinator::{
+    Host, Hosts, Job, Progress, Remote, Session, Standing, Stop, Suite, Workspace,
+};
 use crate::engine::Command;
 use crate::host::devhost::{Recycle, Wish};
 use crate::report::Report;
@@ -29,25 +31,56 @@ pub struct HostDesk {
 }
 
 impl HostDesk {
-    pub fn start(workspace: &Arc<Workspace>, hosts: &Hosts, runtime: Arc<Runtime>, messages: &Sender<Message>) -> Self {
+    pub fn start(
+        workspace: &Arc<Workspace>,
+        hosts: &Hosts,
+        runtime: Arc<Runtime>,
+        messages: &Sender<Message>,
+    ) -> Self {
         let ((work, inbox), (parting, last_words)) = (channel(), channel());
-        let worker = Worker { workspace: Arc::clone(workspace), hosts: hosts.clone(), messages: messages.clone() };
+        let worker = Worker {
+            workspace: Arc::clone(workspace),
+            hosts: hosts.clone(),
+            messages: messages.clone(),
+        };
         std::thread::spawn(move || {
-            let words = inbox.iter().fold(None, |_, (ticket, work)| runtime.block_on(worker.work(ticket, work)));
-            Arc::into_inner(runtime).into_iter().for_each(Runtime::shutdown_background);
+            let words = inbox.iter().fold(None, |_, (ticket, work)| {
+                runtime.block_on(worker.work(ticket, work))
+            });
+            Arc::into_inner(runtime)
+                .into_iter()
+                .for_each(Runtime::shutdown_background);
             let _ = parting.send(words);
         });
-        Self { hosts: hosts.clone(), work, last_words, stop: Stop::default(), remote: None }
+        Self {
+            hosts: hosts.clone(),
+            work,
+            last_words,
+            stop: Stop::default(),
+            remote: None,
+        }
     }
 
     pub fn begin(&mut self, ticket: Ticket, job: HostJob) {
         self.stop("it was stopped");
         (self.stop, self.remote) = (Stop::default(), None);
         let work = match job {
-            HostJob::Play { scenario, pace, wish, pins } => {
+            HostJob::Play {
+                scenario,
+                pace,
+                wish,
+                pins,
+            } => {
                 let host = self.hosts.of(&scenario);
                 let (session, remote) = Session::steered(
-                    Job { scenario, host: host.clone(), wish, by_host: false, timeout: None, pins },
+                    Job {
+                        scenario,
+                        host: host.clone(),
+                        wish,
+                        by_host: false,
+                        timeout: None,
+                        pins,
+                    },
                     pace,
                 );
                 self.stop = self.remote.insert(remote).stop.clone();
@@ -82,7 +115,10 @@ impl HostDesk {
 
     pub fn finish(self, deadline: Instant) -> Option<String> {
         drop(self.work);
-        self.last_words.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok().flatten()
+        self.last_words
+            .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+            .ok()
+            .flatten()
     }
 }
 
@@ -101,14 +137,20 @@ impl Worker {
         let last_words = std::cell::RefCell::new(None);
         match work {
             Work::Play(session, host) => {
-                let (mut lease, mut observer) =
-                    (self.hosts.lease(&host), |update| self.tell(Message::Session(ticket, update)));
-                let run = session.play(&self.workspace, &mut lease, &mut observer).await;
+                let (mut lease, mut observer) = (self.hosts.lease(&host), |update| {
+                    self.tell(Message::Session(ticket, update))
+                });
+                let run = session
+                    .play(&self.workspace, &mut lease, &mut observer)
+                    .await;
                 last_words.replace(Report::new(Arc::new(run), <_>::default()).last_words());
             }
             Work::Batch(suite) => {
                 let progress = |progress| match progress {
-                    Progress::Began(index) => self.tell(Message::BatchBegan(ticket, suite.scenarios[index].id.clone())),
+                    Progress::Began(index) => self.tell(Message::BatchBegan(
+                        ticket,
+                        suite.scenarios[index].id.clone(),
+                    )),
                     Progress::Notice(words) => self.tell(Message::Notice(Tone::Info, words)),
                     Progress::Ended(_, report) => {
                         last_words.replace_with(|earlier| report.last_words().or(earlier.take()));
@@ -135,7 +177,14 @@ impl Worker {
         let host = &self.hosts.dev[0];
         let mut lease = self.hosts.lease(&Host::Dev(host.clone()));
         lease.acquire("a recycle", false).await?;
-        let recycled = async { host.recycle(how, &host.greet().await?, &host.configuration().await?.graph).await };
+        let recycled = async {
+            host.recycle(
+                how,
+                &host.greet().await?,
+                &host.configuration().await?.graph,
+            )
+            .await
+        };
         match recycled.await {
             Ok(true) => Ok(()),
             Ok(false) => Err("this host cannot recycle. Restart it by hand".to_owned()),

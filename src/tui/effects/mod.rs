@@ -43,7 +43,12 @@ impl Performer {
         by: Option<String>,
         messages: &Sender<Message>,
     ) -> io::Result<Self> {
-        let runtime = Arc::new(tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?);
+        let runtime = Arc::new(
+            tokio::runtime::Builder::new_multi_thread()
+                .worker_threads(1)
+                .enable_all()
+                .build()?,
+        );
         let (named, reviewer) = (Arc::clone(workspace), messages.clone());
         let disk = Disk::start(workspace, hosts.private, messages, move || {
             let _ = reviewer.send(Message::Reviewer(by.unwrap_or_else(|| named.reviewer())));
@@ -62,24 +67,33 @@ impl Performer {
     pub fn follow_files(&self, workspace: &Arc<Workspace>) {
         let (workspace, messages) = (Arc::clone(workspace), self.messages.clone());
         std::thread::spawn(move || {
-            follow(&workspace.project, |library| messages.send(Message::Library(library)).is_ok())
+            follow(&workspace.project, |library| {
+                messages.send(Message::Library(library)).is_ok()
+            })
         });
     }
 
     /// Performs what it can, and gives back what needs the terminal.
     pub fn perform(&mut self, app: &App, effects: Vec<Effect>) -> Vec<TerminalJob> {
-        self.watchers.reconcile(app, self.runtime.handle(), &self.hosts, &self.messages);
+        self.watchers
+            .reconcile(app, self.runtime.handle(), &self.hosts, &self.messages);
         let mut jobs = Vec::new();
         for effect in effects {
-            let (dev, gateway, messages) =
-                (self.hosts.dev[0].clone(), self.hosts.gateway.clone(), self.messages.clone());
+            let (dev, gateway, messages) = (
+                self.hosts.dev[0].clone(),
+                self.hosts.gateway.clone(),
+                self.messages.clone(),
+            );
             match effect {
                 Effect::Host(ticket, job) => self.desk.begin(ticket, job),
                 Effect::Send(command) => self.desk.send(command),
                 Effect::Rewind => self.desk.rewind(),
                 Effect::Stop => self.desk.stop("it was stopped"),
                 Effect::Browse(root) => drop(self.runtime.spawn(async move {
-                    let tags = gateway.browse(&root).await.map_err(|fault| fault.to_string());
+                    let tags = gateway
+                        .browse(&root)
+                        .await
+                        .map_err(|fault| fault.to_string());
                     let _ = messages.send(Message::Browsed(root, tags));
                 })),
                 Effect::FetchLog(graph, block) => drop(self.runtime.spawn(async move {
@@ -87,8 +101,11 @@ impl Performer {
                         Some(block) => dev.messages(&block).await,
                         None => dev.log(500).await,
                     };
-                    let _ = messages
-                        .send(Message::HostLog(lines.map(|lines| conceal(&graph, lines)).map_err(|f| f.to_string())));
+                    let _ = messages.send(Message::HostLog(
+                        lines
+                            .map(|lines| conceal(&graph, lines))
+                            .map_err(|f| f.to_string()),
+                    ));
                 })),
                 Effect::Terminal(job) => jobs.push(job),
                 Effect::Survey(_) | Effect::Compare(_) => self.surveys.ask(effect),
@@ -108,8 +125,14 @@ impl Performer {
         let deadline = Instant::now() + PARTING;
         self.desk.stop(why);
         let last_words = self.desk.finish(deadline);
-        self.disk.finish(if is_hurried { deadline } else { deadline + 30 * PARTING });
-        Arc::into_inner(self.runtime).into_iter().for_each(Runtime::shutdown_background);
+        self.disk.finish(if is_hurried {
+            deadline
+        } else {
+            deadline + 30 * PARTING
+        });
+        Arc::into_inner(self.runtime)
+            .into_iter()
+            .for_each(Runtime::shutdown_background);
         last_words
     }
 }

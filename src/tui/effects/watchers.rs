@@ -39,22 +39,39 @@ pub struct Watchers {
 
 impl Watchers {
     pub fn new(workspace: &Arc<Workspace>) -> Self {
-        Self { workspace: Arc::clone(workspace), monitor: None, polls: None }
+        Self {
+            workspace: Arc::clone(workspace),
+            monitor: None,
+            polls: None,
+        }
     }
 
     pub fn stop(&mut self) {
         (self.monitor, self.polls) = (None, None);
     }
 
-    pub fn reconcile(&mut self, app: &App, runtime: &Handle, hosts: &Hosts, messages: &Sender<Message>) {
+    pub fn reconcile(
+        &mut self,
+        app: &App,
+        runtime: &Handle,
+        hosts: &Hosts,
+        messages: &Sender<Message>,
+    ) {
         if app.wants_monitor() != self.monitor.is_some() {
             let watch = || watch_host(Arc::clone(&self.workspace), hosts.clone(), messages.clone());
-            self.monitor = app.wants_monitor().then(|| Task(runtime.spawn(watch()).abort_handle()));
+            self.monitor = app
+                .wants_monitor()
+                .then(|| Task(runtime.spawn(watch()).abort_handle()));
         }
         let tags = app.wants_polled();
         if tags != self.polls.as_ref().map_or(&[][..], |(polled, _)| polled) {
-            let poll =
-                || Task(runtime.spawn(poll(hosts.gateway.clone(), tags.clone(), messages.clone())).abort_handle());
+            let poll = || {
+                Task(
+                    runtime
+                        .spawn(poll(hosts.gateway.clone(), tags.clone(), messages.clone()))
+                        .abort_handle(),
+                )
+            };
             self.polls = (!tags.is_empty()).then(|| (tags.clone(), poll()));
         }
     }
@@ -62,8 +79,10 @@ impl Watchers {
 
 async fn watch_host(workspace: Arc<Workspace>, hosts: Hosts, messages: Sender<Message>) {
     let (host, mut holder) = (hosts.dev[0].clone(), None);
-    let (lease, (connections, mut connected)) =
-        (hosts.lease(&Host::Dev(host.clone())), tokio::sync::mpsc::unbounded_channel());
+    let (lease, (connections, mut connected)) = (
+        hosts.lease(&Host::Dev(host.clone())),
+        tokio::sync::mpsc::unbounded_channel(),
+    );
     let sightings = monitor::watch(host.clone(), |sighting| {
         if let Sighting::Connected(status, configuration) = &sighting {
             let _ = connections.send((status.clone(), configuration.clone()));
@@ -73,14 +92,20 @@ async fn watch_host(workspace: Arc<Workspace>, hosts: Hosts, messages: Sender<Me
     let chores = async {
         let _ = messages.send(Message::Holder(None));
         loop {
-            if let Ok(Some((status, configuration))) = tokio::time::timeout(POLL, connected.recv()).await {
+            if let Ok(Some((status, configuration))) =
+                tokio::time::timeout(POLL, connected.recv()).await
+            {
                 let remembering = Arc::clone(&workspace);
                 let _ = tokio::task::spawn_blocking(move || {
                     remembering.remember_configuration(&configuration, status.demo)
                 })
                 .await;
                 let is_newer = status.block_failures.is_some();
-                let foreign = if is_newer { host.foreign_directory(&workspace.project.scenarios).await } else { None };
+                let foreign = if is_newer {
+                    host.foreign_directory(&workspace.project.scenarios).await
+                } else {
+                    None
+                };
                 let _ = messages.send(Message::Met(foreign));
             }
             let now = lease.holder();
@@ -96,7 +121,11 @@ async fn poll(gateway: Gateway, tags: Vec<String>, messages: Sender<Message>) {
     let mut is_demo = None;
     loop {
         let polled = read_all(&gateway, &tags, &mut is_demo).await;
-        let rest = if polled.is_ok() { POLL.max(POLL_PER_TAG * tags.len() as u32) } else { RETRY };
+        let rest = if polled.is_ok() {
+            POLL.max(POLL_PER_TAG * tags.len() as u32)
+        } else {
+            RETRY
+        };
         let _ = messages.send(Message::Polled(polled.map_err(|fault| fault.to_string())));
         sleep(rest).await;
     }
@@ -116,7 +145,10 @@ async fn read_all(
         let mut response = Value::Null;
         let reading = match gateway.read(tag, &mut response).await {
             // The gateway answered, so the trouble is this tag's alone.
-            Err(_) if !response.is_null() => Reading { value: Value::Null, quality: Some("Unreadable".to_owned()) },
+            Err(_) if !response.is_null() => Reading {
+                value: Value::Null,
+                quality: Some("Unreadable".to_owned()),
+            },
             read => read?,
         };
         readings.push((tag.clone(), reading));

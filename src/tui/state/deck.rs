@@ -72,22 +72,37 @@ impl Deck {
 
     /// The run whose steps are on screen. An old run of another version of the file gives way to the file.
     pub fn shown_run(&self) -> Option<&Arc<Run>> {
-        self.run.as_ref().filter(|run| (self.is_own_run || !self.is_changed()) && !run.scenario.is_broken())
+        self.run
+            .as_ref()
+            .filter(|run| (self.is_own_run || !self.is_changed()) && !run.scenario.is_broken())
     }
 
     pub fn shown(&self) -> &Arc<Scenario> {
-        self.shown_run().map(|run| &run.scenario).or(self.redacted.as_ref()).unwrap_or(&self.scenario)
+        self.shown_run()
+            .map(|run| &run.scenario)
+            .or(self.redacted.as_ref())
+            .unwrap_or(&self.scenario)
     }
 
     /// Whether the file differs from the one that ran.
     pub fn is_changed(&self) -> bool {
-        self.run.as_ref().is_some_and(|run| run.header.file_hash != self.scenario.source.hash)
+        self.run
+            .as_ref()
+            .is_some_and(|run| run.header.file_hash != self.scenario.source.hash)
     }
 
     /// The paths of the watched members, then of the pinned ones.
     pub fn tiles(&self) -> Vec<String> {
         let watched = || self.shown().watch.iter().map(|name| &name.text);
-        watched().chain(self.marks.pins.iter().filter(|pin| !watched().any(|path| path == *pin))).cloned().collect()
+        watched()
+            .chain(
+                self.marks
+                    .pins
+                    .iter()
+                    .filter(|pin| !watched().any(|path| path == *pin)),
+            )
+            .cloned()
+            .collect()
     }
 
     pub fn selected_tile(&self) -> Option<String> {
@@ -95,20 +110,36 @@ impl Deck {
     }
 
     pub fn explanation(&self, step: usize) -> Option<&Explanation> {
-        self.explanations.iter().find(|explanation| explanation.step == step)
+        self.explanations
+            .iter()
+            .find(|explanation| explanation.step == step)
     }
 
     /// Works out again all that follows from the run, the file, the marks and the verdicts.
     pub fn refresh(&mut self) {
-        self.redacted = self.graph.as_ref().and_then(|graph| self.scenario.redacted(graph)).map(Arc::new);
-        let (run, skipped) = (self.shown_run().cloned(), std::mem::take(&mut self.review.skipped));
+        self.redacted = self
+            .graph
+            .as_ref()
+            .and_then(|graph| self.scenario.redacted(graph))
+            .map(Arc::new);
+        let (run, skipped) = (
+            self.shown_run().cloned(),
+            std::mem::take(&mut self.review.skipped),
+        );
         self.explanations = run.as_deref().map(Explanation::all).unwrap_or_default();
         self.foreseen = run.as_deref().map(would_have_held).unwrap_or_default();
-        self.review =
-            self.run.as_ref().map(|run| Review::of(run, self.verdicts.clone(), Vec::new())).unwrap_or_default();
+        self.review = self
+            .run
+            .as_ref()
+            .map(|run| Review::of(run, self.verdicts.clone(), Vec::new()))
+            .unwrap_or_default();
         self.review.skipped = skipped;
         self.breakpoints = self.marks.breaks(self.shown()).steps;
-        let (steps, tiles, items) = (self.shown().steps.len(), self.tiles().len(), self.shown().judge.len());
+        let (steps, tiles, items) = (
+            self.shown().steps.len(),
+            self.tiles().len(),
+            self.shown().judge.len(),
+        );
         self.step.shift(0, steps);
         self.tile.shift(0, tiles);
         self.item.shift(0, items);
@@ -116,6 +147,9 @@ impl Deck {
 
     /// Puts the cursor on the first failure, if there is one.
     pub fn point_at_failure(&mut self) {
-        self.step.at = self.shown_run().and_then(|run| run.failures().next()).unwrap_or(self.step.at);
+        self.step.at = self
+            .shown_run()
+            .and_then(|run| run.failures().next())
+            .unwrap_or(self.step.at);
     }
 }

@@ -45,15 +45,26 @@ impl Field {
             (Kind::Any | Kind::Array, _) => "JSON",
             (kind, _) => kind.noun(),
         };
-        let null = (self.schema.nullable && self.schema.kind != Kind::Any).then(|| "or null".to_owned());
-        let parts = [Some(kind.to_owned()), writable::range(&self.schema), self.schema.unit.clone(), null];
+        let null =
+            (self.schema.nullable && self.schema.kind != Kind::Any).then(|| "or null".to_owned());
+        let parts = [
+            Some(kind.to_owned()),
+            writable::range(&self.schema),
+            self.schema.unit.clone(),
+            null,
+        ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
     pub fn cycle(&mut self, by: isize) {
         let choices = self.choices();
-        let at = choices.iter().position(|choice| choice == self.input.value()).map_or(0, |at| at as isize + by);
-        self.input = choices[at.rem_euclid(choices.len() as isize) as usize].clone().into();
+        let at = choices
+            .iter()
+            .position(|choice| choice == self.input.value())
+            .map_or(0, |at| at as isize + by);
+        self.input = choices[at.rem_euclid(choices.len() as isize) as usize]
+            .clone()
+            .into();
         self.is_untouched = true;
     }
 
@@ -62,9 +73,9 @@ impl Field {
         match (self.schema.kind, self.schema.format) {
             _ if self.schema.nullable && text.trim() == "null" => Ok(Value::Null),
             // Inside a struct the host takes only the ISO form.
-            (_, Format::Duration) => {
-                Ok(duration::from_clock(text.trim()).map_or(text.trim().to_owned(), duration::to_iso).into())
-            }
+            (_, Format::Duration) => Ok(duration::from_clock(text.trim())
+                .map_or(text.trim().to_owned(), duration::to_iso)
+                .into()),
             (Kind::Text, _) => Ok(text.into()),
             _ => serde_json::from_str(text)
                 .map_err(|_| format!("that is not {}", self.advice().trim_start_matches("← → "))),
@@ -77,18 +88,36 @@ impl Editor {
         fn flatten(schema: &Schema, keys: &[String], now: &Value, fields: &mut Vec<Field>) {
             if schema.fields.is_empty() {
                 let text = match now {
-                    _ if schema.write_only || (now.is_null() && (!schema.nullable || schema.kind == Kind::Any)) => {
+                    _ if schema.write_only
+                        || (now.is_null() && (!schema.nullable || schema.kind == Kind::Any)) =>
+                    {
                         String::new()
                     }
                     Value::String(text) if schema.kind == Kind::Text => text.clone(),
                     other => other.to_string(),
                 };
-                let kind = if schema.kind == Kind::Any && now.is_boolean() { Kind::Boolean } else { schema.kind };
-                let schema = Schema { kind, nullable: schema.nullable && kind == schema.kind, ..schema.clone() };
-                fields.push(Field { keys: keys.to_vec(), schema, input: text.into(), is_untouched: true });
+                let kind = if schema.kind == Kind::Any && now.is_boolean() {
+                    Kind::Boolean
+                } else {
+                    schema.kind
+                };
+                let schema = Schema {
+                    kind,
+                    nullable: schema.nullable && kind == schema.kind,
+                    ..schema.clone()
+                };
+                fields.push(Field {
+                    keys: keys.to_vec(),
+                    schema,
+                    input: text.into(),
+                    is_untouched: true,
+                });
             }
             for (key, inner) in &schema.fields {
-                let inner = Schema { write_only: inner.write_only || schema.write_only, ..inner.clone() };
+                let inner = Schema {
+                    write_only: inner.write_only || schema.write_only,
+                    ..inner.clone()
+                };
                 flatten(
                     &inner,
                     &[keys, std::slice::from_ref(key)].concat(),
@@ -99,7 +128,13 @@ impl Editor {
         }
         let mut fields = Vec::new();
         flatten(&graph[member].schema, &[], now, &mut fields);
-        Self { graph, member, fields, cursor: Cursor::default(), error: None }
+        Self {
+            graph,
+            member,
+            fields,
+            cursor: Cursor::default(),
+            error: None,
+        }
     }
 
     /// The value to write. One that is merely out of range is given the second time that it is asked for.
@@ -108,16 +143,23 @@ impl Editor {
         let mut whole = Value::Null;
         for (position, field) in self.fields.iter().enumerate() {
             match field.value() {
-                Ok(value) => *field.keys.iter().fold(&mut whole, |part, key| &mut part[key]) = value,
+                Ok(value) => {
+                    *field
+                        .keys
+                        .iter()
+                        .fold(&mut whole, |part, key| &mut part[key]) = value
+                }
                 Err(error) => {
                     (self.cursor.at, self.error) = (position, Some(error));
                     return None;
                 }
             }
         }
-        let refusal = writable::refusal(&member.schema, &member.name, &whole).map(|mistake| mistake.to_string());
+        let refusal = writable::refusal(&member.schema, &member.name, &whole)
+            .map(|mistake| mistake.to_string());
         let outside = writable::out_of_range(&member.schema, &member.name, &whole);
-        let warning = outside.map(|mistake| format!("{}. Enter again writes it anyway", mistake.problem));
+        let warning =
+            outside.map(|mistake| format!("{}. Enter again writes it anyway", mistake.problem));
         self.error = refusal.or(warning.filter(|warning| self.error.as_ref() != Some(warning)));
         self.error.is_none().then_some(whole)
     }

@@ -45,7 +45,10 @@ impl Live {
                 quality: timeline.quality(id, last).map(str::to_owned),
             })
         };
-        self.graph.members().filter_map(|(id, member)| Some((member.path.clone(), reading(id)?))).collect()
+        self.graph
+            .members()
+            .filter_map(|(id, member)| Some((member.path.clone(), reading(id)?)))
+            .collect()
     }
 
     pub fn is_lost(&self) -> bool {
@@ -81,45 +84,114 @@ pub struct Scene<'a> {
 impl App {
     /// The host of the selected scenario.
     pub fn live(&self) -> &Live {
-        if self.deck.as_ref().is_some_and(|deck| deck.scenario.is_plc()) { &self.gateway } else { &self.host }
+        if self
+            .deck
+            .as_ref()
+            .is_some_and(|deck| deck.scenario.is_plc())
+        {
+            &self.gateway
+        } else {
+            &self.host
+        }
     }
 
     /// Where to find a member. A tag that was pinned after its run began is in no record, and is shown as it is polled.
     pub fn scene_of(&self, path: &str) -> Scene<'_> {
-        let (scene, Live { graph, timeline, .. }) = (self.scene(), &self.gateway);
-        let is_only_polled =
-            scene.showing != Showing::Past && scene.graph.tag(path).is_none() && graph.tag(path).is_some();
-        if is_only_polled { Scene { graph, timeline, frame: timeline.last(), run: None, ..scene } } else { scene }
+        let (
+            scene,
+            Live {
+                graph, timeline, ..
+            },
+        ) = (self.scene(), &self.gateway);
+        let is_only_polled = scene.showing != Showing::Past
+            && scene.graph.tag(path).is_none()
+            && graph.tag(path).is_some();
+        if is_only_polled {
+            Scene {
+                graph,
+                timeline,
+                frame: timeline.last(),
+                run: None,
+                ..scene
+            }
+        } else {
+            scene
+        }
     }
 
     pub fn scene(&self) -> Scene<'_> {
         let live = self.live();
-        let now = if live.is_lost() { Showing::Stale } else { Showing::Present };
+        let now = if live.is_lost() {
+            Showing::Stale
+        } else {
+            Showing::Present
+        };
         let deck = self.deck.as_ref();
         let topology = deck.and_then(|deck| deck.scenario.topology());
-        let fits = live.has_values() && (topology.is_none() || live.graph.topology.as_deref() == topology);
-        if let Some((deck, run)) = deck.zip(self.run()).filter(|(_, run)| !run.timeline.frames().is_empty()) {
-            let is_judging =
-                self.overlays.iter().any(|overlay| matches!(overlay, Overlay::Verdict(_) | Overlay::Diff(_)));
+        let fits =
+            live.has_values() && (topology.is_none() || live.graph.topology.as_deref() == topology);
+        if let Some((deck, run)) = deck
+            .zip(self.run())
+            .filter(|(_, run)| !run.timeline.frames().is_empty())
+        {
+            let is_judging = self
+                .overlays
+                .iter()
+                .any(|overlay| matches!(overlay, Overlay::Verdict(_) | Overlay::Diff(_)));
             if deck.scrub.is_some() || deck.is_on_record || is_judging || !fits {
-                let showing = if deck.is_on_record && deck.scrub.is_none() { now } else { Showing::Past };
+                let showing = if deck.is_on_record && deck.scrub.is_none() {
+                    now
+                } else {
+                    Showing::Past
+                };
                 let frame = deck.scrub.unwrap_or(run.timeline.last());
-                return Scene { graph: &run.graph, timeline: &run.timeline, frame, run: Some(run), showing };
+                return Scene {
+                    graph: &run.graph,
+                    timeline: &run.timeline,
+                    frame,
+                    run: Some(run),
+                    showing,
+                };
             }
         }
         // While another scenario has the host the monitor is off, and that run's record is the present.
-        let playing = self.playing().and_then(|deck| deck.run.as_ref()).filter(|_| !self.wants_monitor());
-        if let Some(Run { graph, timeline, .. }) =
-            playing.map(|run| &**run).filter(|run| topology.is_some() && run.scenario.topology() == topology)
+        let playing = self
+            .playing()
+            .and_then(|deck| deck.run.as_ref())
+            .filter(|_| !self.wants_monitor());
+        if let Some(Run {
+            graph, timeline, ..
+        }) = playing
+            .map(|run| &**run)
+            .filter(|run| topology.is_some() && run.scenario.topology() == topology)
         {
-            return Scene { graph, timeline, frame: timeline.last(), run: None, showing: now };
+            return Scene {
+                graph,
+                timeline,
+                frame: timeline.last(),
+                run: None,
+                showing: now,
+            };
         }
-        let showing = if self.wants_monitor() { now } else { Showing::Stale };
+        let showing = if self.wants_monitor() {
+            now
+        } else {
+            Showing::Stale
+        };
         let remembered = topology.and_then(|topology| self.shelf.survey.graphs.get(topology));
         let (graph, timeline) = match fits {
             true => (&live.graph, &live.timeline),
-            false => (remembered.unwrap_or(&self.blank.graph), &self.blank.timeline),
+            false => (
+                remembered.unwrap_or(&self.blank.graph),
+                &self.blank.timeline,
+            ),
         };
-        Scene { graph, timeline, frame: timeline.last(), run: None, showing }
+        Scene {
+            graph,
+            timeline,
+            frame: timeline.last(),
+            run: None,
+            showing,
+        }
     }
 }

@@ -18,7 +18,9 @@ pub use deck::Deck;
 pub use editor::Editor;
 pub use explorer::{Entry, Explorer};
 pub use live::{Contact, Live, Scene, Showing};
-pub use overlay::{Answering, Choice, Comparison, Deed, Judging, LogView, Overlay, Picker, Prompt, Purpose, Stage};
+pub use overlay::{
+    Answering, Choice, Comparison, Deed, Judging, LogView, Overlay, Picker, Prompt, Purpose, Stage,
+};
 pub use shelf::{Shelf, Survey};
 
 use super::action::Action;
@@ -121,42 +123,60 @@ impl App {
     /// The phase of the selected scenario, if it has the host. The inner `None` is a host that is being made ready.
     pub fn phase(&self) -> Option<Option<&Phase>> {
         match &self.job {
-            Some(Job::Play { id, phase, .. }) if *id == self.deck.as_ref()?.scenario.id => Some(phase.as_ref()),
+            Some(Job::Play { id, phase, .. }) if *id == self.deck.as_ref()?.scenario.id => {
+                Some(phase.as_ref())
+            }
             _ => None,
         }
     }
 
     /// The scenario that has the host, selected or not.
     pub fn playing(&self) -> Option<&Deck> {
-        let Some(Job::Play { id, .. }) = &self.job else { return None };
-        self.deck.iter().chain(&self.parked).find(|deck| deck.scenario.id == *id)
+        let Some(Job::Play { id, .. }) = &self.job else {
+            return None;
+        };
+        self.deck
+            .iter()
+            .chain(&self.parked)
+            .find(|deck| deck.scenario.id == *id)
     }
 
     /// Whether the player has a run going whose result is not fixed yet.
     pub fn is_mid_run(&self) -> bool {
         match &self.job {
-            Some(Job::Play { phase: Some(_), .. }) => {
-                self.playing().and_then(|d| d.run.as_ref()).is_some_and(|r| r.ending.is_none())
-            }
+            Some(Job::Play { phase: Some(_), .. }) => self
+                .playing()
+                .and_then(|d| d.run.as_ref())
+                .is_some_and(|r| r.ending.is_none()),
             job => job.is_some(),
         }
     }
 
     /// A second hub client makes the host send every value again, so none connects during the player's own run.
     pub fn wants_monitor(&self) -> bool {
-        !self.setting.is_recorded && (!self.is_mid_run() || matches!(self.job, Some(Job::Play { is_plc: true, .. })))
+        !self.setting.is_recorded
+            && (!self.is_mid_run() || matches!(self.job, Some(Job::Play { is_plc: true, .. })))
     }
 
     /// Whether the screen is about a gateway. Passing over a PLC scenario in the list does not reach for the default one.
     pub fn is_on_gateway(&self) -> bool {
         let is_shown = self.focus != Focus::Library || (self.is_wide() && self.setting.has_gateway);
-        is_shown && self.deck.as_ref().is_some_and(|deck| deck.scenario.is_plc())
+        is_shown
+            && self
+                .deck
+                .as_ref()
+                .is_some_and(|deck| deck.scenario.is_plc())
     }
 
     /// The tags to poll: those that are on screen.
     pub fn wants_polled(&self) -> Vec<String> {
-        let deck = self.deck.as_ref().filter(|deck| self.is_on_gateway() && !deck.scenario.is_broken());
-        deck.filter(|_| !self.setting.is_recorded).map(Deck::tiles).unwrap_or_default()
+        let deck = self
+            .deck
+            .as_ref()
+            .filter(|deck| self.is_on_gateway() && !deck.scenario.is_broken());
+        deck.filter(|_| !self.setting.is_recorded)
+            .map(Deck::tiles)
+            .unwrap_or_default()
     }
 }
 
@@ -169,7 +189,10 @@ pub struct Cursor {
 
 impl Cursor {
     pub fn at(at: usize) -> Self {
-        Self { at, ..Self::default() }
+        Self {
+            at,
+            ..Self::default()
+        }
     }
 
     pub fn shift(&mut self, by: isize, len: usize) {

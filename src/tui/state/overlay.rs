@@ -14,13 +14,26 @@ use crate::tui::action::Action;
 use crate::tui::message::{Effect, HostJob};
 
 pub enum Overlay {
-    Text { title: String, lines: Vec<Toned>, scroll: Scroll },
-    Question { title: String, lines: Vec<Toned>, scroll: Scroll, then: Deed, moves_equipment: bool },
+    Text {
+        title: String,
+        lines: Vec<Toned>,
+        scroll: Scroll,
+    },
+    Question {
+        title: String,
+        lines: Vec<Toned>,
+        scroll: Scroll,
+        then: Deed,
+        moves_equipment: bool,
+    },
     Picker(Picker),
     Prompt(Prompt),
     Editor(Editor),
     Explorer(Explorer),
-    Chart { path: String, second: Option<String> },
+    Chart {
+        path: String,
+        second: Option<String>,
+    },
     Logs(LogView),
     Diff(Comparison),
     Topologies(Cursor, Scroll),
@@ -55,7 +68,11 @@ pub struct Choice {
 
 impl Choice {
     pub fn new(label: impl Into<String>, aside: impl Into<String>, deed: impl Into<Deed>) -> Self {
-        Self { label: label.into(), aside: aside.into(), deed: deed.into() }
+        Self {
+            label: label.into(),
+            aside: aside.into(),
+            deed: deed.into(),
+        }
     }
 }
 
@@ -71,7 +88,12 @@ impl Picker {
     pub fn listed(&self) -> Vec<&Choice> {
         self.choices
             .iter()
-            .filter(|choice| matches(self.input.value(), &format!("{} {}", choice.label, choice.aside)))
+            .filter(|choice| {
+                matches(
+                    self.input.value(),
+                    &format!("{} {}", choice.label, choice.aside),
+                )
+            })
             .collect()
     }
 }

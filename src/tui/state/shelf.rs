@@ -41,7 +41,9 @@ impl Shelf {
     }
 
     pub fn scenarios(&self) -> &[Arc<Scenario>] {
-        self.library.as_ref().map_or(&[], |library| &library.scenarios)
+        self.library
+            .as_ref()
+            .map_or(&[], |library| &library.scenarios)
     }
 
     pub fn standing(&self, scenario: &Scenario) -> Option<&Standing> {
@@ -55,12 +57,20 @@ impl Shelf {
 
     /// Lists again. The selection stays on its scenario, or else in its place. `keep` is listed whatever the filter.
     pub fn relist(&mut self, keep: Option<&str>) {
-        let selected = self.wanted.take().or_else(|| self.selected().map(|scenario| scenario.id.clone()));
+        let selected = self
+            .wanted
+            .take()
+            .or_else(|| self.selected().map(|scenario| scenario.id.clone()));
         let query = self.filter.value();
-        let is_listed = |s: &&Arc<Scenario>| query.is_empty() || keep == Some(&s.id) || matches(query, &self.words(s));
+        let is_listed = |s: &&Arc<Scenario>| {
+            query.is_empty() || keep == Some(&s.id) || matches(query, &self.words(s))
+        };
         self.listed = self.scenarios().iter().filter(is_listed).cloned().collect();
-        self.cursor.at =
-            self.listed.iter().position(|scenario| Some(&scenario.id) == selected.as_ref()).unwrap_or(self.cursor.at);
+        self.cursor.at = self
+            .listed
+            .iter()
+            .position(|scenario| Some(&scenario.id) == selected.as_ref())
+            .unwrap_or(self.cursor.at);
         self.cursor.shift(0, self.listed.len());
     }
 
@@ -70,14 +80,23 @@ impl Shelf {
         let states = [
             Some(standing.map_or("not run", |standing| standing.summary.word())),
             Standing::review(standing, scenario).map(|state| state.word()),
-            matches!(Standing::review(standing, scenario), Some(ItemState::Open | ItemState::Stale))
-                .then_some("needs review"),
+            matches!(
+                Standing::review(standing, scenario),
+                Some(ItemState::Open | ItemState::Stale)
+            )
+            .then_some("needs review"),
             findings.has_errors().then_some("broken errors"),
             (!findings.warnings().is_empty()).then_some("warnings"),
             Some(if scenario.is_plc() { "plc" } else { "" }),
         ];
-        let names =
-            [Some(&*scenario.id), scenario.title.as_deref(), scenario.topology()].into_iter().chain(states).flatten();
+        let names = [
+            Some(&*scenario.id),
+            scenario.title.as_deref(),
+            scenario.topology(),
+        ]
+        .into_iter()
+        .chain(states)
+        .flatten();
         names
             .chain(scenario.all_specs())
             .chain(scenario.tags().iter().map(String::as_str))

@@ -16,13 +16,28 @@ fn the_list_follows_the_files_and_the_selection_stays_put() {
     let lab = Lab::new();
     let mut seat = Seat::library(&lab);
     seat.press("End");
-    lab.write("scenarios/t.scenario.json", &dale(json!({"title": "First"})));
+    lab.write(
+        "scenarios/t.scenario.json",
+        &dale(json!({"title": "First"})),
+    );
     seat.sees("First");
-    lab.write("scenarios/.t.swp", &dale(json!({"title": "Saved by a rename"})));
-    fs::rename(lab.path("scenarios/.t.swp"), lab.path("scenarios/t.scenario.json")).unwrap();
+    lab.write(
+        "scenarios/.t.swp",
+        &dale(json!({"title": "Saved by a rename"})),
+    );
+    fs::rename(
+        lab.path("scenarios/.t.swp"),
+        lab.path("scenarios/t.scenario.json"),
+    )
+    .unwrap();
     seat.sees("Saved by a rename");
-    fs::rename(lab.path("scenarios/t.scenario.json"), lab.path("scenarios/t.scenarios.json")).unwrap();
-    seat.sees("t.scenarios.json is not read").loses("Saved by a rename");
+    fs::rename(
+        lab.path("scenarios/t.scenario.json"),
+        lab.path("scenarios/t.scenarios.json"),
+    )
+    .unwrap();
+    seat.sees("t.scenarios.json is not read")
+        .loses("Saved by a rename");
     assert_eq!(selected(&seat), "warm-up");
 }
 
@@ -34,17 +49,31 @@ fn a_directory_that_appears_later_is_followed() {
     seat.sees("No scenarios yet");
     fs::rename(lab.path("elsewhere"), lab.path("scenarios")).unwrap();
     seat.sees("warm-up");
-    lab.edit("scenarios/warm-up.scenario.json", "A cold room", "A chilly room");
+    lab.edit(
+        "scenarios/warm-up.scenario.json",
+        "A cold room",
+        "A chilly room",
+    );
     seat.sees("A chilly room");
 }
 
 #[test]
 fn a_broken_file_stays_listed_and_opens_in_the_editor_at_its_error() {
     let lab = Lab::new();
-    lab.edit("scenarios/warm-up.scenario.json", "\"seconds\"", "\"second\"");
+    lab.edit(
+        "scenarios/warm-up.scenario.json",
+        "\"seconds\"",
+        "\"second\"",
+    );
     let mut seat = Seat::library(&lab);
-    seat.press("/ broken Enter").sees("1 of 7").press("Enter").sees("did you mean 'seconds'?");
-    seat.press("r").sees("the file has errors").press("o").wait("the editor", |seat| !seat.jobs.is_empty());
+    seat.press("/ broken Enter")
+        .sees("1 of 7")
+        .press("Enter")
+        .sees("did you mean 'seconds'?");
+    seat.press("r")
+        .sees("the file has errors")
+        .press("o")
+        .wait("the editor", |seat| !seat.jobs.is_empty());
     assert!(matches!(seat.jobs[..], [TerminalJob::Edit(_, 15)]));
 }
 
@@ -53,7 +82,11 @@ fn paths_are_checked_offline_against_the_configuration_last_seen() {
     let mut lab = Lab::new();
     lab.run(lab.sample("grid-limit"));
     lab.demo = None;
-    lab.edit("scenarios/grid-limit.scenario.json", "Battery.Power", "Battery.Powr");
+    lab.edit(
+        "scenarios/grid-limit.scenario.json",
+        "Battery.Power",
+        "Battery.Powr",
+    );
     Seat::library(&lab)
         .sees("no DevHost is listening")
         .sees("1 error")
@@ -66,10 +99,16 @@ fn all_that_are_listed_are_run_and_then_the_failures_alone() {
     let lab = Lab::new();
     lab.break_the_cooling();
     let mut seat = Seat::library(&lab);
-    seat.press("/ SITE- Enter").sees("3 of 7").press("R").sees("1 passed, 2 failed");
+    seat.press("/ SITE- Enter")
+        .sees("3 of 7")
+        .press("R")
+        .sees("1 passed, 2 failed");
     lab.edit("topologies/site.topology.json", "50", "30");
     seat.press("F").sees(" 2 passed");
-    assert_eq!(["battery-reserve", "grid-limit", "warm-up"].map(|id| lab.workspace.store.files(id).len()), [1, 2, 0]);
+    assert_eq!(
+        ["battery-reserve", "grid-limit", "warm-up"].map(|id| lab.workspace.store.files(id).len()),
+        [1, 2, 0]
+    );
 }
 
 #[test]
@@ -77,9 +116,21 @@ fn a_file_that_changes_does_not_disturb_its_run_and_can_rerun_on_save() {
     let lab = Lab::new();
     let mut seat = Seat::on(&lab, "warm-up");
     seat.press("n").sees("paused");
-    lab.edit("scenarios/warm-up.scenario.json", "\"above\": 20", "\"above\": 30");
-    seat.sees("file changed").press("c").sees("✓ passed").press("A").sees("rerun on save is on");
-    lab.edit("scenarios/warm-up.scenario.json", "\"above\": 30", "\"above\": 31");
+    lab.edit(
+        "scenarios/warm-up.scenario.json",
+        "\"above\": 20",
+        "\"above\": 30",
+    );
+    seat.sees("file changed")
+        .press("c")
+        .sees("✓ passed")
+        .press("A")
+        .sees("rerun on save is on");
+    lab.edit(
+        "scenarios/warm-up.scenario.json",
+        "\"above\": 30",
+        "\"above\": 31",
+    );
     seat.sees("✗ failed").sees("10.9 °C short");
 }
 
@@ -87,9 +138,16 @@ fn a_file_that_changes_does_not_disturb_its_run_and_can_rerun_on_save() {
 fn the_topology_view_switches_the_host_and_its_clock() {
     let lab = Lab::new();
     let mut seat = Seat::library(&lab);
-    seat.press("T j").sees("used by battery-reserve, door-interlock, grid-limit").press("Enter y");
-    seat.sees("the host is on it").sees("DoorOpen: input ○ unwired").until(|app| app.job.is_none());
-    seat.press("Esc : clock Enter").sees("on the real clock?").press("y").sees("site · real clock");
+    seat.press("T j")
+        .sees("used by battery-reserve, door-interlock, grid-limit")
+        .press("Enter y");
+    seat.sees("the host is on it")
+        .sees("DoorOpen: input ○ unwired")
+        .until(|app| app.job.is_none());
+    seat.press("Esc : clock Enter")
+        .sees("on the real clock?")
+        .press("y")
+        .sees("site · real clock");
 }
 
 #[test]
@@ -98,7 +156,9 @@ fn a_lost_host_makes_the_tiles_stale_and_its_return_is_noticed() {
     let mut seat = Seat::on(&lab, "warm-up");
     let port = lab.demo.take().unwrap().port;
     seat.sees("host lost").sees("stale");
-    seat.wait("a free port", |_| std::net::TcpListener::bind(("127.0.0.1", port)).is_ok());
+    seat.wait("a free port", |_| {
+        std::net::TcpListener::bind(("127.0.0.1", port)).is_ok()
+    });
     let _again = Demo::start(port, lab.options.clone()).unwrap();
     seat.sees("reconnected").loses("stale");
 }

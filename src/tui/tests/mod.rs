@@ -49,8 +49,14 @@ fn key(name: &str) -> Vec<KeyCode> {
 impl Seat {
     fn with(lab: &Lab, opening: Opening, (columns, rows): (u16, u16)) -> Self {
         let (workspace, theme) = (Arc::clone(&lab.workspace), Theme::load("default").unwrap());
-        let launch =
-            Launch { workspace, hosts: lab.hosts.clone(), opening, theme, ascii: false, by: Some("model".to_owned()) };
+        let launch = Launch {
+            workspace,
+            hosts: lab.hosts.clone(),
+            opening,
+            theme,
+            ascii: false,
+            by: Some("model".to_owned()),
+        };
         let mut player = Player::new(launch, Vec::new()).unwrap();
         player.take(Message::Resize(columns, rows));
         Self {
@@ -69,13 +75,17 @@ impl Seat {
 
     fn on(lab: &Lab, id: &str) -> Self {
         let mut seat = Self::with(lab, Opening::Scenario(id.to_owned()), (80, 24));
-        seat.until(|app| app.deck.as_ref().is_some_and(|deck| deck.is_loaded) && app.host.has_values());
+        seat.until(|app| {
+            app.deck.as_ref().is_some_and(|deck| deck.is_loaded) && app.host.has_values()
+        });
         seat
     }
 
     /// Names of keys and text to type, separated by spaces.
     fn press(&mut self, keys: &str) -> &mut Self {
-        keys.split(' ').flat_map(key).for_each(|code| self.player.take(Message::Key(code.into())));
+        keys.split(' ')
+            .flat_map(key)
+            .for_each(|code| self.player.take(Message::Key(code.into())));
         self
     }
 
@@ -86,14 +96,19 @@ impl Seat {
     fn wait(&mut self, what: &str, is_there: impl Fn(&Self) -> bool) -> &mut Self {
         let deadline = Instant::now() + Duration::from_secs(60);
         loop {
-            self.jobs.extend(self.player.turn(Duration::from_millis(5)).unwrap());
+            self.jobs
+                .extend(self.player.turn(Duration::from_millis(5)).unwrap());
             let bytes = std::mem::take(&mut self.player.screen.out);
             self.terminal.process(&bytes);
             self.written.extend(bytes);
             if self.player.app.typed_ahead.is_empty() && is_there(self) {
                 return self;
             }
-            assert!(Instant::now() < deadline, "never saw {what}:\n{}", self.screen());
+            assert!(
+                Instant::now() < deadline,
+                "never saw {what}:\n{}",
+                self.screen()
+            );
         }
     }
 
@@ -102,7 +117,9 @@ impl Seat {
     }
 
     fn loses(&mut self, text: &str) -> &mut Self {
-        self.wait(&format!("the end of {text}"), |seat| !seat.screen().contains(text))
+        self.wait(&format!("the end of {text}"), |seat| {
+            !seat.screen().contains(text)
+        })
     }
 
     fn until(&mut self, holds: impl Fn(&App) -> bool) -> &mut Self {
@@ -111,6 +128,9 @@ impl Seat {
 
     /// Waits until a run has ended and the monitor is back.
     fn until_ended(&mut self) -> &mut Self {
-        self.until(|app| matches!(app.phase(), Some(Some(crate::engine::Phase::Ended { .. }))) && app.host.has_values())
+        self.until(|app| {
+            matches!(app.phase(), Some(Some(crate::engine::Phase::Ended { .. })))
+                && app.host.has_values()
+        })
     }
 }

@@ -6,14 +6,25 @@ use crate::tui::action::BINDINGS;
 use crate::tui::view::draw;
 
 fn any_key() -> impl Strategy<Value = &'static str> {
-    let bound = BINDINGS.iter().flat_map(|binding| binding.keys.split(' ')).filter(|key| !["", "q", "-"].contains(key));
+    let bound = BINDINGS
+        .iter()
+        .flat_map(|binding| binding.keys.split(' '))
+        .filter(|key| !["", "q", "-"].contains(key));
     prop::sample::select(
-        bound.chain(["Esc", "Esc", "Esc", "Enter", "Enter", "Tab", "温", "1", "Bat"]).collect::<Vec<_>>(),
+        bound
+            .chain([
+                "Esc", "Esc", "Esc", "Enter", "Enter", "Tab", "温", "1", "Bat",
+            ])
+            .collect::<Vec<_>>(),
     )
 }
 
 fn any_size() -> impl Strategy<Value = (u16, u16)> {
-    prop_oneof![(0..12_u16, 0..8_u16), (0..90_u16, 0..30_u16), (110..220_u16, 0..64_u16)]
+    prop_oneof![
+        (0..12_u16, 0..8_u16),
+        (0..90_u16, 0..30_u16),
+        (110..220_u16, 0..64_u16)
+    ]
 }
 
 proptest! {

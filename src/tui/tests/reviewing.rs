@@ -14,13 +14,20 @@ fn verdicts(lab: &Lab, id: &str) -> Vec<Verdict> {
 fn a_verdict_stands_on_a_rerun_goes_stale_with_the_plant_and_is_confirmed_by_one_key() {
     let lab = Lab::new();
     let mut seat = Seat::on(&lab, "warm-up");
-    seat.press("r v t t").sees("29 s  Status → Idle").sees("t 41.0 s").press("[ p even Enter").sees("verdict saved");
+    seat.press("r v t t")
+        .sees("29 s  Status → Idle")
+        .sees("t 41.0 s")
+        .press("[ p even Enter")
+        .sees("verdict saved");
     let given = &verdicts(&lab, "warm-up")[0];
     assert_eq!(
         (&*given.note, given.moment, given.evidence.played_on),
         ("even", Ticks::whole_seconds(40), Ticks::whole_seconds(20))
     );
-    seat.press("r").until_ended().sees("20 s played on").sees("☑");
+    seat.press("r")
+        .until_ended()
+        .sees("20 s played on")
+        .sees("☑");
     lab.edit(
         "topologies/default.topology.json",
         "\"name\"",
@@ -46,7 +53,10 @@ fn a_verdict_that_cannot_be_saved_keeps_its_note_on_screen() {
         .sees("cannot be written")
         .sees("note: jerky");
     std::fs::remove_file(lab.path("reviews")).unwrap();
-    seat.press("Esc v").sees("note: jerky").press("Enter").sees("☒");
+    seat.press("Esc v")
+        .sees("note: jerky")
+        .press("Enter")
+        .sees("☒");
     assert_eq!(verdicts(&lab, "warm-up")[0].answer, Answer::Fail);
 }
 
@@ -54,7 +64,11 @@ fn a_verdict_that_cannot_be_saved_keeps_its_note_on_screen() {
 fn someone_elses_fail_is_overridden_by_name() {
     let lab = Lab::new();
     let mut seat = Seat::on(&lab, "warm-up");
-    seat.press("r v f jerky Enter").sees("☒").press("v b 2 Enter p Enter").sees("verdict saved").sees("☒");
+    seat.press("r v f jerky Enter")
+        .sees("☒")
+        .press("v b 2 Enter p Enter")
+        .sees("verdict saved")
+        .sees("☒");
     seat.press("v o Enter")
         .sees("overriding model")
         .press("p smooth Enter")
@@ -66,13 +80,19 @@ fn someone_elses_fail_is_overridden_by_name() {
 #[test]
 fn the_queue_walks_through_every_open_item() {
     let lab = Lab::new();
-    ["grid-limit", "warm-up"].iter().for_each(|id| _ = lab.run(lab.sample(id)));
+    ["grid-limit", "warm-up"]
+        .iter()
+        .for_each(|id| _ = lab.run(lab.sample(id)));
     let mut seat = Seat::library(&lab);
     seat.until(|app| app.shelf.survey.standings.len() == 2)
         .press("V")
         .sees("grid-limit, item 1 of 1, 1 more in the queue");
-    seat.press("p Enter a elsewhere Enter").sees("the review queue is at its end");
-    assert_eq!(["grid-limit", "warm-up"].map(|id| verdicts(&lab, id)[0].answer), [Answer::Pass, Answer::NotApplicable]);
+    seat.press("p Enter a elsewhere Enter")
+        .sees("the review queue is at its end");
+    assert_eq!(
+        ["grid-limit", "warm-up"].map(|id| verdicts(&lab, id)[0].answer),
+        [Answer::Pass, Answer::NotApplicable]
+    );
 }
 
 #[test]
@@ -89,7 +109,9 @@ fn a_run_from_elsewhere_is_judged_and_copied_with_no_host_and_no_file() {
         .sees("with no host")
         .press("v p Enter y")
         .sees("sent to the clipboard");
-    assert!(matches!(&seat.jobs[..], [TerminalJob::Copy(text)] if text.contains("- [x] The room warms")));
+    assert!(
+        matches!(&seat.jobs[..], [TerminalJob::Copy(text)] if text.contains("- [x] The room warms"))
+    );
     assert_eq!(std::fs::read_dir(lab.path("results")).unwrap().count(), 1);
 }
 
@@ -97,8 +119,17 @@ fn a_run_from_elsewhere_is_judged_and_copied_with_no_host_and_no_file() {
 fn a_verdict_that_is_given_before_the_end_goes_stale_when_the_run_goes_on() {
     let lab = Lab::new();
     let mut seat = Seat::on(&lab, "warm-up");
-    seat.press("n").sees("paused").press("v").sees("for this run alone").press("p Enter").sees("☑");
-    seat.press("c").until_ended().sees("stale").press("v").sees("it was given when only 1 step had run");
+    seat.press("n")
+        .sees("paused")
+        .press("v")
+        .sees("for this run alone")
+        .press("p Enter")
+        .sees("☑");
+    seat.press("c")
+        .until_ended()
+        .sees("stale")
+        .press("v")
+        .sees("it was given when only 1 step had run");
 }
 
 #[test]
@@ -120,5 +151,10 @@ fn a_stopped_run_does_not_put_an_accepted_item_back_in_the_queue() {
 fn playing_on_from_a_stored_run_offers_to_run_it_again() {
     let lab = Lab::new();
     lab.run(lab.sample("warm-up"));
-    Seat::on(&lab, "warm-up").press("v t").sees("Run again?").press("y").sees("10 s played on").sees("Status → Idle");
+    Seat::on(&lab, "warm-up")
+        .press("v t")
+        .sees("Run again?")
+        .press("y")
+        .sees("10 s played on")
+        .sees("Status → Idle");
 }

@@ -23,8 +23,15 @@ fn steady(run: &mut Arc<Run>) {
 fn snapshot(name: &str, seat: &mut Seat) {
     let app = &mut seat.until(|_| true).player.app;
     (app.setting.host, app.notice) = ("127.0.0.1:5000".to_owned(), None);
-    app.deck.iter_mut().flat_map(|deck| &mut deck.run).for_each(steady);
-    app.shelf.survey.standings.values_mut().for_each(|standing| standing.summary.started = jiff::Timestamp::now());
+    app.deck
+        .iter_mut()
+        .flat_map(|deck| &mut deck.run)
+        .for_each(steady);
+    app.shelf
+        .survey
+        .standings
+        .values_mut()
+        .for_each(|standing| standing.summary.started = jiff::Timestamp::now());
     if let Some(Overlay::Diff(comparison)) = app.overlays.last_mut() {
         steady(&mut comparison.green);
     }
@@ -32,7 +39,11 @@ fn snapshot(name: &str, seat: &mut Seat) {
         app.size = (columns, rows);
         let buffer = draw(app, &Theme::load("default").unwrap(), false);
         let line = |row: &[ratatui::buffer::Cell]| {
-            row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned()
+            row.iter()
+                .map(|cell| cell.symbol())
+                .collect::<String>()
+                .trim_end()
+                .to_owned()
         };
         let lines: Vec<String> = buffer.content.chunks(columns.into()).map(line).collect();
         insta::assert_snapshot!(format!("{name}-{columns}x{rows}"), lines.join("\n"));
@@ -45,8 +56,16 @@ fn the_main_screens() {
     lab.run(lab.sample("grid-limit"));
     lab.break_the_cooling();
     let mut seat = Seat::on(&lab, "grid-limit");
-    snapshot("failure", seat.press("r").until_ended().until(|app| app.shelf.survey.graphs.len() == 1));
-    snapshot("diff", seat.press("d").sees("as they diverged").press("j j j"));
+    snapshot(
+        "failure",
+        seat.press("r")
+            .until_ended()
+            .until(|app| app.shelf.survey.graphs.len() == 1),
+    );
+    snapshot(
+        "diff",
+        seat.press("d").sees("as they diverged").press("j j j"),
+    );
     snapshot("explorer", seat.press("Esc { { { { w"));
     snapshot("chart", seat.press("Esc Tab Enter m CellT Enter"));
     snapshot("verdict", seat.press("Esc Esc v f hunts"));
@@ -57,13 +76,25 @@ fn the_main_screens() {
 #[test]
 fn no_scope_gives_one_key_two_meanings_and_the_docs_list_every_key() {
     let page = include_str!("../../../docs/commands.md");
-    for (position, binding) in BINDINGS.iter().enumerate().filter(|(_, binding)| !binding.keys.is_empty()) {
+    for (position, binding) in BINDINGS
+        .iter()
+        .enumerate()
+        .filter(|(_, binding)| !binding.keys.is_empty())
+    {
         let mut earlier = BINDINGS[..position]
             .iter()
             .filter(|other| other.scope == binding.scope)
             .flat_map(|other| other.keys.split(' '));
-        assert!(!earlier.any(|key| binding.keys.split(' ').any(|own| own == key)), "{}", binding.keys);
-        assert!(page.contains(&format!("`{}`", binding.key())), "{}", binding.keys);
+        assert!(
+            !earlier.any(|key| binding.keys.split(' ').any(|own| own == key)),
+            "{}",
+            binding.keys
+        );
+        assert!(
+            page.contains(&format!("`{}`", binding.key())),
+            "{}",
+            binding.keys
+        );
     }
 }
 
@@ -71,16 +102,34 @@ fn no_scope_gives_one_key_two_meanings_and_the_docs_list_every_key() {
 fn themes_load_and_mono_has_no_colour() {
     let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/v1/theme.toml");
     for name in ["default", "dark", "light", "high-contrast", stored] {
-        assert!(Theme::load(name).unwrap().style(Tone::Bad).fg.is_some(), "{name}");
+        assert!(
+            Theme::load(name).unwrap().style(Tone::Bad).fg.is_some(),
+            "{name}"
+        );
     }
     let lab = Lab::new();
     let mut seat = Seat::on(&lab, "warm-up");
-    let plain = draw(&seat.press("r").until_ended().player.app, &Theme::load("mono").unwrap(), false);
-    assert!(plain.content.iter().all(|cell| (cell.fg, cell.bg) == Default::default()));
-    for (text, cause) in
-        [("format = 2\n[styles]", "upgrade stepdeck"), ("format = 1\n[styles]\nbad = { fg = \"rad\" }", "line 3")]
-    {
+    let plain = draw(
+        &seat.press("r").until_ended().player.app,
+        &Theme::load("mono").unwrap(),
+        false,
+    );
+    assert!(
+        plain
+            .content
+            .iter()
+            .all(|cell| (cell.fg, cell.bg) == Default::default())
+    );
+    for (text, cause) in [
+        ("format = 2\n[styles]", "upgrade stepdeck"),
+        ("format = 1\n[styles]\nbad = { fg = \"rad\" }", "line 3"),
+    ] {
         lab.write("own.toml", text);
-        assert!(Theme::load(lab.path("own.toml").to_str().unwrap()).err().unwrap().contains(cause));
+        assert!(
+            Theme::load(lab.path("own.toml").to_str().unwrap())
+                .err()
+                .unwrap()
+                .contains(cause)
+        );
     }
 }

@@ -13,7 +13,10 @@ impl App {
     pub(super) fn toggle_breakpoint(&mut self) -> Done {
         let deck = self.deck_mut()?;
         let scenario = Arc::clone(deck.shown());
-        scenario.steps.get(deck.step.at).ok_or("there is no step to break on")?;
+        scenario
+            .steps
+            .get(deck.step.at)
+            .ok_or("there is no step to break on")?;
         deck.marks.toggle_breakpoint(&scenario, deck.step.at);
         self.marks_changed()
     }
@@ -21,8 +24,10 @@ impl App {
     pub(super) fn marks_changed(&mut self) -> Done {
         let deck = self.deck_mut()?;
         deck.refresh();
-        let (remember, breaks) =
-            (Effect::Remember(deck.scenario.id.clone(), deck.marks.clone()), deck.marks.breaks(deck.shown()));
+        let (remember, breaks) = (
+            Effect::Remember(deck.scenario.id.clone(), deck.marks.clone()),
+            deck.marks.breaks(deck.shown()),
+        );
         self.ask_for(remember);
         if self.phase().is_some() {
             self.send(Command::Breaks(breaks));
@@ -32,21 +37,33 @@ impl App {
 
     pub(super) fn open_conditions(&mut self) -> Done {
         let offers = self.deck()?.marks.conditions.clone();
-        let prompt =
-            Prompt { purpose: Purpose::Condition, input: "".into(), offers, cursor: Cursor::default(), error: None };
+        let prompt = Prompt {
+            purpose: Purpose::Condition,
+            input: "".into(),
+            offers,
+            cursor: Cursor::default(),
+            error: None,
+        };
         self.overlays.push(Overlay::Prompt(prompt));
         Ok(())
     }
 
     pub(super) fn offer_completions(&mut self) {
-        let (Some(Overlay::Prompt(prompt)), Some(deck)) = (self.overlays.last(), &self.deck) else { return };
+        let (Some(Overlay::Prompt(prompt)), Some(deck)) = (self.overlays.last(), &self.deck) else {
+            return;
+        };
         let offers = match prompt.input.value() {
             _ if prompt.purpose != Purpose::Condition => Vec::new(),
             "" => deck.marks.conditions.clone(),
             typed if typed.contains(['<', '>', '=', '!']) || typed.ends_with(' ') => Vec::new(),
             typed => {
-                let paths = Explorer::offers(deck.shown(), self.scene().graph).into_iter().map(|entry| entry.path);
-                paths.filter(|path| matches(typed, path)).take(200).collect()
+                let paths = Explorer::offers(deck.shown(), self.scene().graph)
+                    .into_iter()
+                    .map(|entry| entry.path);
+                paths
+                    .filter(|path| matches(typed, path))
+                    .take(200)
+                    .collect()
             }
         };
         if let Some(Overlay::Prompt(prompt)) = self.overlays.last_mut() {
@@ -65,10 +82,15 @@ impl App {
 
     pub(super) fn submit_condition(&mut self) -> Done {
         let graph = Arc::clone(self.scene().graph);
-        let (Some(Overlay::Prompt(prompt)), Some(deck)) = (self.overlays.last_mut(), &mut self.deck) else {
+        let (Some(Overlay::Prompt(prompt)), Some(deck)) =
+            (self.overlays.last_mut(), &mut self.deck)
+        else {
             return Ok(());
         };
-        let (text, conditions) = (prompt.input.value().trim().to_owned(), &mut deck.marks.conditions);
+        let (text, conditions) = (
+            prompt.input.value().trim().to_owned(),
+            &mut deck.marks.conditions,
+        );
         let words = match Condition::parse(&text, &graph) {
             _ if text.is_empty() => prompt.offers.get(prompt.cursor.at).map(|chosen| {
                 conditions.retain(|condition| condition != chosen);
@@ -83,8 +105,8 @@ impl App {
                 return Ok(());
             }
             Err(mistake) => {
-                let unknown =
-                    (graph.len() == 0).then(|| "the members are not known yet. N starts a run, paused".to_owned());
+                let unknown = (graph.len() == 0)
+                    .then(|| "the members are not known yet. N starts a run, paused".to_owned());
                 prompt.error = Some(unknown.unwrap_or_else(|| mistake.to_string()));
                 return Ok(());
             }

@@ -23,11 +23,21 @@ impl App {
             _ if !self.wants_monitor() => {}
             Sighting::Connected(status, configuration) => {
                 if self.host.is_lost() && (self.notice.is_none() || self.host.has_values()) {
-                    let again = if self.host.graph.len() > 0 { "reconnected" } else { "connected" };
+                    let again = if self.host.graph.len() > 0 {
+                        "reconnected"
+                    } else {
+                        "connected"
+                    };
                     self.say(Tone::Good, format!("{again} to {}", self.setting.host));
                 }
                 let (graph, stepped, demo) = (configuration.graph, status.stepped, status.demo);
-                self.host = Live { contact: Contact::Connected, graph, stepped, demo, ..Live::default() };
+                self.host = Live {
+                    contact: Contact::Connected,
+                    graph,
+                    stepped,
+                    demo,
+                    ..Live::default()
+                };
             }
             Sighting::Changed(at, values) if self.host.contact == Contact::Connected => {
                 self.leave_record_if_it_differs(false, at, &values);
@@ -49,20 +59,31 @@ impl App {
         let (mut values, mut qualities) = (Vec::new(), Vec::new());
         for (path, reading) in &readings {
             let (id, last) = (
-                live.graph.tag(path).unwrap_or_else(|| Arc::make_mut(&mut live.graph).add_tag(path)),
+                live.graph
+                    .tag(path)
+                    .unwrap_or_else(|| Arc::make_mut(&mut live.graph).add_tag(path)),
                 live.timeline.last(),
             );
-            if !live.timeline.value(&id.into(), last).is_some_and(|before| same(&before, &reading.value)) {
+            if !live
+                .timeline
+                .value(&id.into(), last)
+                .is_some_and(|before| same(&before, &reading.value))
+            {
                 values.push((id, reading.value.clone()));
             }
             let quality = reading.quality.as_deref().unwrap_or("Good");
-            qualities.extend((live.timeline.quality(id, last) != Some(quality)).then(|| (id, quality.to_owned())));
+            qualities.extend(
+                (live.timeline.quality(id, last) != Some(quality))
+                    .then(|| (id, quality.to_owned())),
+            );
         }
         // Nothing is added while nothing changes, so a still screen stays still.
         if !values.is_empty() || !qualities.is_empty() {
             self.leave_record_if_it_differs(true, at, &values);
             self.gateway.push(at, values);
-            qualities.into_iter().for_each(|(id, quality)| self.gateway.timeline.push_quality(id, quality));
+            qualities
+                .into_iter()
+                .for_each(|(id, quality)| self.gateway.timeline.push_quality(id, quality));
         }
         if self.phase().is_some() {
             self.send(Command::Observed(readings));
@@ -70,18 +91,32 @@ impl App {
     }
 
     /// The tiles stay on a finished run until the host is seen to have moved on from it.
-    fn leave_record_if_it_differs(&mut self, is_plc: bool, at: Ticks, values: &[(MemberId, Value)]) {
+    fn leave_record_if_it_differs(
+        &mut self,
+        is_plc: bool,
+        at: Ticks,
+        values: &[(MemberId, Value)],
+    ) {
         let is_idle = matches!(self.phase(), None | Some(Some(Phase::Ended { .. })));
-        let graph: &Graph = if is_plc { &self.gateway.graph } else { &self.host.graph };
-        let Some(deck) =
-            self.deck.as_mut().filter(|deck| is_idle && deck.is_on_record && deck.scenario.is_plc() == is_plc)
+        let graph: &Graph = if is_plc {
+            &self.gateway.graph
+        } else {
+            &self.host.graph
+        };
+        let Some(deck) = self
+            .deck
+            .as_mut()
+            .filter(|deck| is_idle && deck.is_on_record && deck.scenario.is_plc() == is_plc)
         else {
             return;
         };
         let Some(run) = &deck.run else { return };
         let differs = |(id, value): &(MemberId, Value)| {
-            let recorded =
-                run.graph.find(&graph[*id].path).ok().map(|address| run.timeline.value(&address, run.timeline.last()));
+            let recorded = run
+                .graph
+                .find(&graph[*id].path)
+                .ok()
+                .map(|address| run.timeline.value(&address, run.timeline.last()));
             recorded.is_none_or(|recorded| recorded.is_some_and(|recorded| !same(&recorded, value)))
         };
         // The monitor trails our own playing on, so it brings values that the record has already left behind.
@@ -95,21 +130,38 @@ impl App {
             };
             run.graph.find(&graph[*id].path).is_ok_and(had)
         };
-        let is_in_time = at == run.timeline.end() || (at < run.timeline.end() && self.host.has_values());
+        let is_in_time =
+            at == run.timeline.end() || (at < run.timeline.end() && self.host.has_values());
         let mut differing = values.iter().filter(|change| differs(change));
-        deck.is_on_record = differing.all(|change| run.header.host.stepped && is_in_time && is_known(change));
+        deck.is_on_record =
+            differing.all(|change| run.header.host.stepped && is_in_time && is_known(change));
     }
 
     /// The project's topologies, and the host's if it has no file.
     pub fn topology_ids(&self) -> Vec<String> {
-        let files = self.shelf.library.iter().flat_map(|library| library.topology_files()).map(|file| file.id.clone());
-        files.chain(self.host.graph.topology.clone()).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        let files = self
+            .shelf
+            .library
+            .iter()
+            .flat_map(|library| library.topology_files())
+            .map(|file| file.id.clone());
+        files
+            .chain(self.host.graph.topology.clone())
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 
     pub(super) fn open_topologies(&mut self) -> Done {
         self.needs_host()?;
-        let current = self.topology_ids().iter().position(|id| self.host.graph.topology.as_ref() == Some(id));
-        self.overlays.push(Overlay::Topologies(Cursor::at(current.unwrap_or_default()), Scroll::default()));
+        let current = self
+            .topology_ids()
+            .iter()
+            .position(|id| self.host.graph.topology.as_ref() == Some(id));
+        self.overlays.push(Overlay::Topologies(
+            Cursor::at(current.unwrap_or_default()),
+            Scroll::default(),
+        ));
         Ok(())
     }
 
@@ -117,7 +169,9 @@ impl App {
         self.recycle(if action == Action::Reset {
             Recycle::Reset
         } else {
-            Recycle::Clock { stepped: !self.host.stepped }
+            Recycle::Clock {
+                stepped: !self.host.stepped,
+            }
         })
     }
 
@@ -127,11 +181,21 @@ impl App {
             Recycle::Reset => "Reset the host?".to_owned(),
             Recycle::Switch(topology) => format!("Switch the host to '{topology}'?"),
             Recycle::Clock { stepped } => {
-                format!("Restart the host on {} clock?", if *stepped { "a stepped" } else { "the real" })
+                format!(
+                    "Restart the host on {} clock?",
+                    if *stepped { "a stepped" } else { "the real" }
+                )
             }
         };
-        let warning = (Tone::Dim, format!("Every block on {} starts afresh.", self.setting.host));
-        self.confirm("Recycle?", vec![(Tone::Text, question), warning], Deed::Host(HostJob::Recycle(how)));
+        let warning = (
+            Tone::Dim,
+            format!("Every block on {} starts afresh.", self.setting.host),
+        );
+        self.confirm(
+            "Recycle?",
+            vec![(Tone::Text, question), warning],
+            Deed::Host(HostJob::Recycle(how)),
+        );
         Ok(())
     }
 }

@@ -9,25 +9,44 @@ use crate::host::gateway::TagEntry;
 use crate::record::Run;
 use crate::tui::action::Action;
 use crate::tui::message::Effect;
-use crate::tui::state::{App, Choice, Comparison, Cursor, Deed, Explorer, Focus, LogView, Overlay, Stage};
+use crate::tui::state::{
+    App, Choice, Comparison, Cursor, Deed, Explorer, Focus, LogView, Overlay, Stage,
+};
 use crate::tui::theme::Tone;
 
 impl App {
     pub(super) fn scrub(&mut self, by: isize, is_far: bool) -> Done {
         let (run, is_on_record) = (self.some_run()?, self.scene().run.is_some());
         let (timeline, deck) = (&run.timeline, self.deck_mut()?);
-        timeline.frames().first().ok_or("this run recorded no values")?;
-        let stride = if is_far { (timeline.last() / 10).max(1) as isize } else { 1 };
-        let to = deck.scrub.unwrap_or(timeline.last()).saturating_add_signed(by * stride);
+        timeline
+            .frames()
+            .first()
+            .ok_or("this run recorded no values")?;
+        let stride = if is_far {
+            (timeline.last() / 10).max(1) as isize
+        } else {
+            1
+        };
+        let to = deck
+            .scrub
+            .unwrap_or(timeline.last())
+            .saturating_add_signed(by * stride);
         deck.scrub = match deck.scrub {
             // From live values, the first move goes to the end of the record.
             None if !is_on_record => (by < 0).then_some(timeline.last()),
             _ => (to < timeline.last()).then_some(to),
         };
         if deck.shown_run().is_some() {
-            deck.step.at = deck.scrub.and_then(|frame| timeline.frames()[frame].step).unwrap_or(deck.step.at);
+            deck.step.at = deck
+                .scrub
+                .and_then(|frame| timeline.frames()[frame].step)
+                .unwrap_or(deck.step.at);
         }
-        self.focus = if self.focus == Focus::Library { Focus::Steps } else { self.focus };
+        self.focus = if self.focus == Focus::Library {
+            Focus::Steps
+        } else {
+            self.focus
+        };
         Ok(())
     }
 
@@ -39,22 +58,30 @@ impl App {
         let (scenario, graph) = (self.deck()?.shown(), self.scene().graph);
         let browses = scenario.is_plc() && !self.setting.is_recorded;
         if graph.len() == 0 && !browses {
-            return Err("the members of this topology are not known yet. Run the scenario once".to_owned());
+            return Err(
+                "the members of this topology are not known yet. Run the scenario once".to_owned(),
+            );
         }
-        self.overlays.push(Overlay::Explorer(Explorer::new(scenario, graph)));
-        self.effects.extend(browses.then(|| Effect::Browse(String::new())));
+        self.overlays
+            .push(Overlay::Explorer(Explorer::new(scenario, graph)));
+        self.effects
+            .extend(browses.then(|| Effect::Browse(String::new())));
         Ok(())
     }
 
     pub(super) fn open_entry(&mut self) -> Done {
-        let Some(Overlay::Explorer(explorer)) = self.overlays.last_mut() else { return Ok(()) };
+        let Some(Overlay::Explorer(explorer)) = self.overlays.last_mut() else {
+            return Ok(());
+        };
         let entry = explorer.selected().cloned().ok_or("nothing matches")?;
         if !entry.is_folder {
             return self.toggle_pin(entry.path);
         }
         if !explorer.open.remove(&entry.path) {
             explorer.open.insert(entry.path.clone());
-            self.effects.extend((!explorer.folders.contains_key(&entry.path)).then_some(Effect::Browse(entry.path)));
+            self.effects.extend(
+                (!explorer.folders.contains_key(&entry.path)).then_some(Effect::Browse(entry.path)),
+            );
         }
         explorer.relist();
         Ok(())
@@ -95,12 +122,19 @@ impl App {
     /// The member that the user has pointed at, if they have.
     pub(super) fn selected_path(&self) -> Option<String> {
         match self.overlays.last() {
-            Some(Overlay::Explorer(explorer)) => {
-                explorer.selected().filter(|entry| !entry.is_folder).map(|entry| entry.path.clone())
-            }
+            Some(Overlay::Explorer(explorer)) => explorer
+                .selected()
+                .filter(|entry| !entry.is_folder)
+                .map(|entry| entry.path.clone()),
             Some(Overlay::Chart { path, .. }) => Some(path.clone()),
-            Some(Overlay::Verdict(judging)) if judging.stage == Stage::Evidence => self.deck.as_ref()?.selected_tile(),
-            _ => self.deck.as_ref()?.selected_tile().filter(|_| self.focus == Focus::Tiles),
+            Some(Overlay::Verdict(judging)) if judging.stage == Stage::Evidence => {
+                self.deck.as_ref()?.selected_tile()
+            }
+            _ => self
+                .deck
+                .as_ref()?
+                .selected_tile()
+                .filter(|_| self.focus == Focus::Tiles),
         }
     }
 
@@ -113,14 +147,21 @@ impl App {
     pub(super) fn choose_second(&mut self) -> Done {
         let (deck, charted) = (self.deck()?, self.selected_path());
         let tiles = deck.tiles();
-        let others = Explorer::offers(deck.shown(), self.scene().graph).into_iter().map(|entry| entry.path);
+        let others = Explorer::offers(deck.shown(), self.scene().graph)
+            .into_iter()
+            .map(|entry| entry.path);
         let paths = tiles
             .iter()
             .cloned()
             .chain(others.filter(|path| !tiles.contains(path)))
             .filter(|path| Some(path) != charted.as_ref());
         let choices = paths.map(|path| Choice::new(&path, "", Deed::LayOver(Some(path.clone()))));
-        self.pick("Lay over it", choices.chain([Choice::new("none", "", Deed::LayOver(None))]).collect());
+        self.pick(
+            "Lay over it",
+            choices
+                .chain([Choice::new("none", "", Deed::LayOver(None))])
+                .collect(),
+        );
         Ok(())
     }
 
@@ -136,17 +177,21 @@ impl App {
     }
 
     pub(super) fn filter_log(&mut self, action: Action) {
-        let Some(Overlay::Logs(log)) = self.overlays.last_mut() else { return };
+        let Some(Overlay::Logs(log)) = self.overlays.last_mut() else {
+            return;
+        };
         log.only_step ^= action == Action::OnlyStep;
         log.shows_messages ^= action == Action::Messages;
         if action == Action::OnlyBlock || (log.shows_messages && log.block.is_none()) {
-            let blocks = self
-                .scene()
-                .graph
-                .blocks
-                .iter()
-                .map(|block| Choice::new(&block.name, "", Deed::OnlyBlock(Some(block.name.clone()))));
-            self.pick("Block", blocks.chain([Choice::new("all blocks", "", Deed::OnlyBlock(None))]).collect());
+            let blocks = self.scene().graph.blocks.iter().map(|block| {
+                Choice::new(&block.name, "", Deed::OnlyBlock(Some(block.name.clone())))
+            });
+            self.pick(
+                "Block",
+                blocks
+                    .chain([Choice::new("all blocks", "", Deed::OnlyBlock(None))])
+                    .collect(),
+            );
         } else {
             self.fetch_log();
         }
@@ -163,11 +208,16 @@ impl App {
     /// A run has its own log. Messages, and the log outside a run, are asked of the host.
     fn fetch_log(&mut self) {
         let (graph, has_run) = (Arc::clone(self.scene().graph), self.run().is_some());
-        let is_reachable = !self.setting.is_recorded && !self.deck.as_ref().is_some_and(|deck| deck.scenario.is_plc());
+        let is_reachable = !self.setting.is_recorded
+            && !self
+                .deck
+                .as_ref()
+                .is_some_and(|deck| deck.scenario.is_plc());
         if let Some(Overlay::Logs(log)) = self.overlays.last_mut() {
             log.fetched = (!is_reachable).then(|| Err("there is no DevHost to ask".to_owned()));
             let fetch = Effect::FetchLog(graph, log.block.clone().filter(|_| log.shows_messages));
-            self.effects.extend((is_reachable && (log.shows_messages || !has_run)).then_some(fetch));
+            self.effects
+                .extend((is_reachable && (log.shows_messages || !has_run)).then_some(fetch));
         }
     }
 
@@ -180,9 +230,16 @@ impl App {
     pub(super) fn compared(&mut self, compared: Result<(Arc<Run>, Diff), String>) {
         match compared {
             Ok((green, diff))
-                if self.run().is_some_and(|run| run.scenario.id == green.scenario.id) && !self.is_typing() =>
+                if self
+                    .run()
+                    .is_some_and(|run| run.scenario.id == green.scenario.id)
+                    && !self.is_typing() =>
             {
-                self.overlays.push(Overlay::Diff(Comparison { green, diff, cursor: Cursor::default() }));
+                self.overlays.push(Overlay::Diff(Comparison {
+                    green,
+                    diff,
+                    cursor: Cursor::default(),
+                }));
             }
             Ok(_) => {}
             Err(why) => self.say(Tone::Warn, why),

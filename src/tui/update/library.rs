@@ -20,8 +20,15 @@ impl App {
             let found = library.scenario(&deck.scenario.id);
             deck.is_deleted = found.is_none();
             if let Some(now) = found.filter(|now| now.source.hash != deck.scenario.source.hash) {
-                let is_own_edit = deck.edited.as_ref().is_some_and(|edited| edited.source.hash == now.source.hash);
-                was_saved |= !is_own_edit && self.shelf.selected().is_some_and(|selected| selected.id == now.id);
+                let is_own_edit = deck
+                    .edited
+                    .as_ref()
+                    .is_some_and(|edited| edited.source.hash == now.source.hash);
+                was_saved |= !is_own_edit
+                    && self
+                        .shelf
+                        .selected()
+                        .is_some_and(|selected| selected.id == now.id);
                 deck.scenario = Arc::clone(now);
                 deck.refresh();
             }
@@ -29,7 +36,10 @@ impl App {
         self.shelf.library = Some(Arc::new(library));
         self.relist();
         self.survey();
-        let is_runnable = self.deck.as_ref().is_some_and(|deck| !deck.scenario.is_plc() && !deck.scenario.is_broken());
+        let is_runnable = self
+            .deck
+            .as_ref()
+            .is_some_and(|deck| !deck.scenario.is_plc() && !deck.scenario.is_broken());
         if was_saved && self.reruns_on_save && is_runnable && !self.is_mid_run() {
             let started = self.start(Pace::Free, false);
             self.settle(started);
@@ -37,12 +47,17 @@ impl App {
     }
 
     pub(super) fn survey(&mut self) {
-        self.effects.extend(self.shelf.library.clone().map(Effect::Survey));
+        self.effects
+            .extend(self.shelf.library.clone().map(Effect::Survey));
     }
 
     pub(super) fn surveyed(&mut self, survey: Survey) {
         if let Some(deck) = &mut self.deck {
-            deck.graph = deck.scenario.topology().and_then(|topology| survey.graphs.get(topology)).cloned();
+            deck.graph = deck
+                .scenario
+                .topology()
+                .and_then(|topology| survey.graphs.get(topology))
+                .cloned();
             deck.refresh();
         }
         self.shelf.survey = survey;
@@ -50,8 +65,12 @@ impl App {
     }
 
     pub(super) fn relist(&mut self) {
-        let open = self.deck.as_ref().filter(|_| self.focus != Focus::Library || !self.overlays.is_empty());
-        self.shelf.relist(open.map(|deck| deck.scenario.id.as_str()));
+        let open = self
+            .deck
+            .as_ref()
+            .filter(|_| self.focus != Focus::Library || !self.overlays.is_empty());
+        self.shelf
+            .relist(open.map(|deck| deck.scenario.id.as_str()));
         // An open scenario stays open, also while its file is away.
         if !open.is_some_and(|deck| deck.is_deleted) {
             self.follow_selection();
@@ -66,12 +85,18 @@ impl App {
             return;
         }
         let has_host = self.phase().is_some();
-        let left = std::mem::replace(&mut self.deck, self.parked.take_if(|deck| Some(&deck.scenario.id) == id));
+        let left = std::mem::replace(
+            &mut self.deck,
+            self.parked.take_if(|deck| Some(&deck.scenario.id) == id),
+        );
         if has_host {
             self.parked = left;
         }
         if let (None, Some(scenario)) = (&self.deck, selected) {
-            self.ask_for(Effect::Load { scenario: Arc::clone(&scenario), with_run: true });
+            self.ask_for(Effect::Load {
+                scenario: Arc::clone(&scenario),
+                with_run: true,
+            });
             self.deck = Some(Deck::new(scenario));
         }
         if self.deck.is_none() {
@@ -80,10 +105,19 @@ impl App {
     }
 
     pub(super) fn deck_of(&mut self, id: &str) -> Option<&mut Deck> {
-        self.deck.iter_mut().chain(&mut self.parked).find(|deck| deck.scenario.id == id)
+        self.deck
+            .iter_mut()
+            .chain(&mut self.parked)
+            .find(|deck| deck.scenario.id == id)
     }
 
-    pub(super) fn loaded(&mut self, id: &str, marks: Marks, run: Option<Arc<Run>>, graph: Option<Arc<Graph>>) {
+    pub(super) fn loaded(
+        &mut self,
+        id: &str,
+        marks: Marks,
+        run: Option<Arc<Run>>,
+        graph: Option<Arc<Graph>>,
+    ) {
         if let Some(deck) = self.deck_of(id).filter(|deck| !deck.is_loaded) {
             (deck.marks, deck.graph, deck.run) = (marks, graph, run.or(deck.run.take()));
             deck.refresh();
@@ -111,38 +145,80 @@ impl App {
             return Err("the file is gone".to_owned());
         }
         let (file, shown) = (&deck.scenario, deck.shown());
-        let error = self.shelf.findings(file).errors().first().map(|error| file.source.line(error.span.start));
-        let step = shown.steps.get(deck.step.at).map(|step| shown.source.line(step.span.start));
-        self.ask_for(Effect::Terminal(TerminalJob::Edit(Arc::clone(file), error.or(step).unwrap_or(1))));
+        let error = self
+            .shelf
+            .findings(file)
+            .errors()
+            .first()
+            .map(|error| file.source.line(error.span.start));
+        let step = shown
+            .steps
+            .get(deck.step.at)
+            .map(|step| shown.source.line(step.span.start));
+        self.ask_for(Effect::Terminal(TerminalJob::Edit(
+            Arc::clone(file),
+            error.or(step).unwrap_or(1),
+        )));
         Ok(())
     }
 
     pub(super) fn toggle_rerun(&mut self) -> Done {
         self.needs_host()?;
         if self.deck()?.scenario.is_plc() {
-            return Err("a PLC scenario moves real equipment, so saving it never runs it".to_owned());
+            return Err(
+                "a PLC scenario moves real equipment, so saving it never runs it".to_owned(),
+            );
         }
         self.reruns_on_save = !self.reruns_on_save;
-        self.say(Tone::Info, format!("rerun on save is {}", if self.reruns_on_save { "on" } else { "off" }));
+        self.say(
+            Tone::Info,
+            format!(
+                "rerun on save is {}",
+                if self.reruns_on_save { "on" } else { "off" }
+            ),
+        );
         Ok(())
     }
 
     pub(super) fn run_listed(&mut self, only_failed: bool) -> Done {
         self.needs_host()?;
-        let has_failed =
-            |scenario: &Arc<_>| self.shelf.standing(scenario).is_some_and(|s| s.summary.status != Status::Succeeded);
-        let mut scenarios: Vec<_> =
-            self.shelf.listed.iter().filter(|s| !only_failed || has_failed(s)).cloned().collect();
-        let left_out = scenarios.extract_if(.., |scenario| scenario.is_plc() && !self.setting.has_gateway).count();
-        let left_out =
-            (left_out > 0).then(|| format!("{} left out, since no gateway is set", count(left_out, "PLC scenario")));
+        let has_failed = |scenario: &Arc<_>| {
+            self.shelf
+                .standing(scenario)
+                .is_some_and(|s| s.summary.status != Status::Succeeded)
+        };
+        let mut scenarios: Vec<_> = self
+            .shelf
+            .listed
+            .iter()
+            .filter(|s| !only_failed || has_failed(s))
+            .cloned()
+            .collect();
+        let left_out = scenarios
+            .extract_if(.., |scenario| {
+                scenario.is_plc() && !self.setting.has_gateway
+            })
+            .count();
+        let left_out = (left_out > 0).then(|| {
+            format!(
+                "{} left out, since no gateway is set",
+                count(left_out, "PLC scenario")
+            )
+        });
         if scenarios.is_empty() {
-            return Err(left_out
-                .unwrap_or_else(|| format!("no {}scenario is listed", if only_failed { "failed " } else { "" })));
+            return Err(left_out.unwrap_or_else(|| {
+                format!(
+                    "no {}scenario is listed",
+                    if only_failed { "failed " } else { "" }
+                )
+            }));
         }
         self.notice = left_out.map(|words| (Tone::Warn, words));
-        let writes: Vec<_> =
-            scenarios.iter().filter(|scenario| scenario.is_plc()).flat_map(|s| super::pages::writes(s)).collect();
+        let writes: Vec<_> = scenarios
+            .iter()
+            .filter(|scenario| scenario.is_plc())
+            .flat_map(|s| super::pages::writes(s))
+            .collect();
         let job = HostJob::Batch(scenarios);
         if writes.is_empty() {
             self.begin(job)
@@ -159,14 +235,25 @@ impl App {
     }
 
     pub(super) fn batch_ended(&mut self, id: String, standing: Standing, words: Option<String>) {
-        if let Some(Job::Batch { tally, last_words, .. }) = &mut self.job {
+        if let Some(Job::Batch {
+            tally, last_words, ..
+        }) = &mut self.job
+        {
             tally.count(Some(standing.summary.status));
             last_words.extend(words);
         }
         if let Some(deck) = self.deck_of(&id) {
-            (deck.is_loaded, deck.is_own_run, deck.is_on_record, deck.scrub) = (false, false, false, None);
+            (
+                deck.is_loaded,
+                deck.is_own_run,
+                deck.is_on_record,
+                deck.scrub,
+            ) = (false, false, false, None);
             let scenario = Arc::clone(&deck.scenario);
-            self.ask_for(Effect::Load { scenario, with_run: true });
+            self.ask_for(Effect::Load {
+                scenario,
+                with_run: true,
+            });
         }
         self.shelf.survey.standings.insert(id, standing);
     }

@@ -35,11 +35,22 @@ impl App {
             Message::Reviewer(name) => self.reviewer = name,
             Message::Library(library) => self.library_changed(library),
             Message::Survey(survey) => self.surveyed(survey),
-            Message::Loaded { id, marks, run, graph } => self.loaded(&id, marks, run, graph),
-            Message::Verdicts { id, verdicts, skipped } => self.verdicts_read(&id, verdicts, skipped),
+            Message::Loaded {
+                id,
+                marks,
+                run,
+                graph,
+            } => self.loaded(&id, marks, run, graph),
+            Message::Verdicts {
+                id,
+                verdicts,
+                skipped,
+            } => self.verdicts_read(&id, verdicts, skipped),
             Message::Sighting(sighting) => self.sighted(sighting),
             Message::Met(warning) => {
-                self.notice = warning.map(|words| (Tone::Warn, words)).or(self.notice.take());
+                self.notice = warning
+                    .map(|words| (Tone::Warn, words))
+                    .or(self.notice.take());
                 self.survey();
             }
             Message::Holder(holder) => self.holder = holder,
@@ -50,14 +61,23 @@ impl App {
                 self.batch_ended(id, standing, words)
             }
             Message::Closed(ticket) if ticket == self.ticket => self.job_closed(),
-            Message::Session(..) | Message::BatchBegan(..) | Message::BatchEnded(..) | Message::Closed(_) => {}
+            Message::Session(..)
+            | Message::BatchBegan(..)
+            | Message::BatchEnded(..)
+            | Message::Closed(_) => {}
             Message::Saved(saved) => self.verdict_saved(saved),
             Message::Compared(compared) => self.compared(compared),
             Message::Inserted(inserted) => self.inserted(inserted),
             Message::Browsed(root, tags) => self.browsed(root, tags),
             Message::HostLog(lines) => self.log_fetched(lines),
             Message::Copyable(path, text) => {
-                self.say(Tone::Good, format!("sent to the clipboard; the same text is in {}", path.display()));
+                self.say(
+                    Tone::Good,
+                    format!(
+                        "sent to the clipboard; the same text is in {}",
+                        path.display()
+                    ),
+                );
                 self.ask_for(Effect::Terminal(TerminalJob::Copy(text)));
             }
         }
@@ -79,11 +99,15 @@ impl App {
             Action::Help => self.show("Keys", pages::help(&self.scopes())),
             Action::Quit => self.quit = Some(false),
             Action::Filter => return self.start_filter(),
-            Action::RunListed | Action::RunFailed => return self.run_listed(action == Action::RunFailed),
+            Action::RunListed | Action::RunFailed => {
+                return self.run_listed(action == Action::RunFailed);
+            }
             Action::Queue => return self.next_in_queue(),
             Action::Topologies => return self.open_topologies(),
             Action::Reset | Action::SwitchClock => return self.recycle_by(action),
-            Action::Run | Action::TakeOver => return self.start(Pace::Free, action == Action::TakeOver),
+            Action::Run | Action::TakeOver => {
+                return self.start(Pace::Free, action == Action::TakeOver);
+            }
             Action::StartStepping => return self.start(Pace::Paused, false),
             Action::Step => return self.go(Pace::Step),
             Action::Continue => return self.go(Pace::Free),
@@ -164,7 +188,11 @@ impl App {
     }
 
     fn show(&mut self, title: &str, lines: Vec<Toned>) {
-        self.overlays.push(Overlay::Text { title: title.to_owned(), lines, scroll: Scroll::default() });
+        self.overlays.push(Overlay::Text {
+            title: title.to_owned(),
+            lines,
+            scroll: Scroll::default(),
+        });
     }
 
     fn confirm(&mut self, title: &str, lines: Vec<Toned>, then: Deed) {
@@ -178,7 +206,12 @@ impl App {
     }
 
     fn pick(&mut self, title: &'static str, choices: Vec<Choice>) {
-        self.overlays.push(Overlay::Picker(Picker { title, input: "".into(), choices, cursor: Cursor::default() }));
+        self.overlays.push(Overlay::Picker(Picker {
+            title,
+            input: "".into(),
+            choices,
+            cursor: Cursor::default(),
+        }));
     }
 
     fn deck(&self) -> Result<&super::state::Deck, &'static str> {
@@ -190,6 +223,8 @@ impl App {
     }
 
     fn some_run(&self) -> Result<std::sync::Arc<crate::record::Run>, &'static str> {
-        self.run().cloned().ok_or("there is no run yet. r runs the scenario, and n steps through it")
+        self.run()
+            .cloned()
+            .ok_or("there is no run yet. r runs the scenario, and n steps through it")
     }
 }

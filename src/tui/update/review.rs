@@ -9,17 +9,24 @@ use crate::report::Format;
 use crate::review::{Answer, Draft, ItemReview, ItemState, Verdict};
 use crate::text::count;
 use crate::tui::message::{Effect, Subject};
-use crate::tui::state::{Answering, App, Choice, Cursor, Deed, Focus, Judging, Overlay, Prompt, Purpose, Stage};
+use crate::tui::state::{
+    Answering, App, Choice, Cursor, Deed, Focus, Judging, Overlay, Prompt, Purpose, Stage,
+};
 use crate::tui::theme::Tone;
 
 impl App {
     /// The item that the verdict view is on.
     pub fn item(&self) -> Option<&ItemReview> {
-        self.deck.as_ref().and_then(|deck| deck.review.items.get(deck.item.at))
+        self.deck
+            .as_ref()
+            .and_then(|deck| deck.review.items.get(deck.item.at))
     }
 
     fn draft_key(&self) -> Option<(String, String)> {
-        Some((self.deck.as_ref()?.scenario.id.clone(), self.item()?.item.text.clone()))
+        Some((
+            self.deck.as_ref()?.scenario.id.clone(),
+            self.item()?.item.text.clone(),
+        ))
     }
 
     pub fn draft(&self) -> Option<&Answering> {
@@ -47,20 +54,34 @@ impl App {
         self.some_run()?;
         let is_pointed_at = self.focus == Focus::Items;
         let deck = self.deck_mut()?;
-        deck.shown_run().ok_or("the file has changed since its last run. Run it again, and judge that")?;
+        deck.shown_run()
+            .ok_or("the file has changed since its last run. Run it again, and judge that")?;
         deck.refresh();
-        let first = |wanted: &[ItemState]| deck.review.items.iter().position(|item| wanted.contains(&item.state()));
-        let open = first(&[ItemState::Open, ItemState::Stale]).or_else(|| first(&[ItemState::Rejected]));
-        deck.item.at = item.or(open.filter(|_| !is_pointed_at)).unwrap_or(deck.item.at);
+        let first = |wanted: &[ItemState]| {
+            deck.review
+                .items
+                .iter()
+                .position(|item| wanted.contains(&item.state()))
+        };
+        let open =
+            first(&[ItemState::Open, ItemState::Stale]).or_else(|| first(&[ItemState::Rejected]));
+        deck.item.at = item
+            .or(open.filter(|_| !is_pointed_at))
+            .unwrap_or(deck.item.at);
         let id = deck.scenario.id.clone();
         self.item().ok_or("that item is gone")?;
         self.ask_for(Effect::LoadVerdicts(id));
-        self.overlays.push(Overlay::Verdict(Judging { stage: Stage::Answer, error: None }));
+        self.overlays.push(Overlay::Verdict(Judging {
+            stage: Stage::Answer,
+            error: None,
+        }));
         Ok(())
     }
 
     pub(super) fn answer(&mut self, answer: Answer) {
-        self.draft_mut().into_iter().for_each(|draft| draft.answer = Some(answer));
+        self.draft_mut()
+            .into_iter()
+            .for_each(|draft| draft.answer = Some(answer));
         self.set_stage(Stage::Note, None);
     }
 
@@ -71,29 +92,84 @@ impl App {
     }
 
     pub(super) fn reconfirm(&mut self) -> Done {
-        let stale = self.item().and_then(ItemReview::decisive).filter(|weighed| !weighed.stands());
-        let Verdict { answer, note, by, evidence, .. } = stale.ok_or("this item has no stale verdict")?.verdict.clone();
+        let stale = self
+            .item()
+            .and_then(ItemReview::decisive)
+            .filter(|weighed| !weighed.stands());
+        let Verdict {
+            answer,
+            note,
+            by,
+            evidence,
+            ..
+        } = stale
+            .ok_or("this item has no stale verdict")?
+            .verdict
+            .clone();
         // Someone else's words must not go out under this reviewer's name.
         let note = if by == self.reviewer {
             note
         } else {
-            format!("confirms the verdict of {by}{}{note}", if note.is_empty() { "" } else { ": " })
+            format!(
+                "confirms the verdict of {by}{}{note}",
+                if note.is_empty() { "" } else { ": " }
+            )
         };
-        self.save(answer, note, Vec::new(), &evidence.members.into_iter().map(|member| member.path).collect::<Vec<_>>())
+        self.save(
+            answer,
+            note,
+            Vec::new(),
+            &evidence
+                .members
+                .into_iter()
+                .map(|member| member.path)
+                .collect::<Vec<_>>(),
+        )
     }
 
-    fn save(&mut self, answer: Answer, note: String, overrides: Vec<String>, also: &[String]) -> Done {
-        let (run, deck, item) = (self.some_run()?, self.deck()?, self.item().ok_or("that item is gone")?);
-        let pinned = deck.marks.pins.iter().chain(also).filter_map(|path| run.graph.find(path).ok()).collect();
+    fn save(
+        &mut self,
+        answer: Answer,
+        note: String,
+        overrides: Vec<String>,
+        also: &[String],
+    ) -> Done {
+        let (run, deck, item) = (
+            self.some_run()?,
+            self.deck()?,
+            self.item().ok_or("that item is gone")?,
+        );
+        let pinned = deck
+            .marks
+            .pins
+            .iter()
+            .chain(also)
+            .filter_map(|path| run.graph.find(path).ok())
+            .collect();
         let moment = run.timeline.time(deck.scrub.unwrap_or(run.timeline.last()));
-        let draft = Draft { answer, note, by: self.reviewer.clone(), moment, overrides, pinned };
+        let draft = Draft {
+            answer,
+            note,
+            by: self.reviewer.clone(),
+            moment,
+            overrides,
+            pinned,
+        };
         self.ask_for(Effect::Save(run, Box::new(item.clone()), draft));
         self.set_stage(Stage::Saving, None);
         Ok(())
     }
 
     pub(super) fn verdict_saved(&mut self, saved: Result<PathBuf, String>) {
-        let is_saving = |overlay: &Overlay| matches!(overlay, Overlay::Verdict(Judging { stage: Stage::Saving, .. }));
+        let is_saving = |overlay: &Overlay| {
+            matches!(
+                overlay,
+                Overlay::Verdict(Judging {
+                    stage: Stage::Saving,
+                    ..
+                })
+            )
+        };
         let view = self.overlays.iter().position(is_saving);
         match saved {
             Ok(path) => {
@@ -110,14 +186,24 @@ impl App {
                 // What was typed on the assumption that it would be saved must not land in the note.
                 self.typed_ahead.clear();
                 let has_answer = self.draft().is_some_and(|draft| draft.answer.is_some());
-                self.set_stage(if has_answer { Stage::Note } else { Stage::Answer }, Some(format!("not saved: {why}")));
+                self.set_stage(
+                    if has_answer {
+                        Stage::Note
+                    } else {
+                        Stage::Answer
+                    },
+                    Some(format!("not saved: {why}")),
+                );
             }
         }
     }
 
     pub(super) fn verdicts_read(&mut self, id: &str, verdicts: Vec<Verdict>, skipped: Vec<String>) {
         let Some(deck) = self.deck_of(id) else { return };
-        let news = skipped.first().filter(|_| skipped != deck.review.skipped).cloned();
+        let news = skipped
+            .first()
+            .filter(|_| skipped != deck.review.skipped)
+            .cloned();
         (deck.verdicts, deck.review.skipped, deck.is_loaded) = (verdicts, skipped, true);
         deck.refresh();
         let wanted = deck.wanted_item.take();
@@ -130,24 +216,46 @@ impl App {
     }
 
     pub(super) fn choose_override(&mut self) -> Done {
-        let names = self.item().into_iter().flat_map(ItemReview::blockers).map(|weighed| &weighed.verdict);
-        let choice = |verdict: &Verdict| Choice::new(&verdict.by, &verdict.note, Deed::Override(verdict.by.clone()));
-        let choices: Vec<Choice> = names.filter(|verdict| verdict.by != self.reviewer).map(choice).collect();
-        choices.first().ok_or("nobody else has a fail on this item")?;
+        let names = self
+            .item()
+            .into_iter()
+            .flat_map(ItemReview::blockers)
+            .map(|weighed| &weighed.verdict);
+        let choice = |verdict: &Verdict| {
+            Choice::new(
+                &verdict.by,
+                &verdict.note,
+                Deed::Override(verdict.by.clone()),
+            )
+        };
+        let choices: Vec<Choice> = names
+            .filter(|verdict| verdict.by != self.reviewer)
+            .map(choice)
+            .collect();
+        choices
+            .first()
+            .ok_or("nobody else has a fail on this item")?;
         self.pick("Override whose fail?", choices);
         Ok(())
     }
 
     pub(super) fn toggle_override(&mut self, name: String) {
         if let Some(draft) = self.draft_mut()
-            && draft.overrides.extract_if(.., |other| *other == name).count() == 0
+            && draft
+                .overrides
+                .extract_if(.., |other| *other == name)
+                .count()
+                == 0
         {
             draft.overrides.push(name);
         }
     }
 
     pub(super) fn history(&mut self) -> Done {
-        self.show("History", super::pages::history(self.item().ok_or("that item is gone")?));
+        self.show(
+            "History",
+            super::pages::history(self.item().ok_or("that item is gone")?),
+        );
         Ok(())
     }
 
@@ -165,12 +273,15 @@ impl App {
     pub(super) fn next_in_queue(&mut self) -> Done {
         self.needs_host()?;
         let (mut open, mut unrun) = (Vec::new(), 0);
-        for scenario in self.shelf.scenarios().iter().filter(|scenario| !scenario.judge.is_empty()) {
-            let Some(standing) = self
-                .shelf
-                .standing(scenario)
-                .filter(|s| s.summary.status.is_definite() && s.summary.file_hash == scenario.source.hash)
-            else {
+        for scenario in self
+            .shelf
+            .scenarios()
+            .iter()
+            .filter(|scenario| !scenario.judge.is_empty())
+        {
+            let Some(standing) = self.shelf.standing(scenario).filter(|s| {
+                s.summary.status.is_definite() && s.summary.file_hash == scenario.source.hash
+            }) else {
                 unrun += 1;
                 continue;
             };
@@ -184,9 +295,19 @@ impl App {
         self.overlays.clear();
         let Some((id, item)) = self.queue.get_or_insert(open.into()).pop_front() else {
             self.queue = None;
-            let unrun =
-                (unrun > 0).then(|| format!(". {} with judge items must be run first", count(unrun, "scenario")));
-            self.say(Tone::Good, format!("the review queue is at its end{}", unrun.unwrap_or_default()));
+            let unrun = (unrun > 0).then(|| {
+                format!(
+                    ". {} with judge items must be run first",
+                    count(unrun, "scenario")
+                )
+            });
+            self.say(
+                Tone::Good,
+                format!(
+                    "the review queue is at its end{}",
+                    unrun.unwrap_or_default()
+                ),
+            );
             return Ok(());
         };
         self.shelf.wanted = Some(id.clone());
@@ -201,13 +322,27 @@ impl App {
     }
 
     pub(super) fn export(&mut self) -> Done {
-        let run = self.run().map(|run| ("this run", Subject::Run(run.clone())));
-        let project = self.shelf.library.clone().map(|library| ("the project", Subject::Project(library)));
+        let run = self
+            .run()
+            .map(|run| ("this run", Subject::Run(run.clone())));
+        let project = self
+            .shelf
+            .library
+            .clone()
+            .map(|library| ("the project", Subject::Project(library)));
         let mut choices = Vec::new();
         for (name, subject) in run.into_iter().chain(project) {
-            let effect = |format| Effect::Export { subject: subject.clone(), format, copy: false };
+            let effect = |format| Effect::Export {
+                subject: subject.clone(),
+                format,
+                copy: false,
+            };
             let choice = |&format: &Format| {
-                Choice::new(format!("{} of {name}", format.title()), format.extension(), effect(format))
+                Choice::new(
+                    format!("{} of {name}", format.title()),
+                    format.extension(),
+                    effect(format),
+                )
             };
             choices.extend(Format::value_variants().iter().map(choice));
         }
@@ -216,7 +351,11 @@ impl App {
     }
 
     pub(super) fn copy(&mut self) -> Done {
-        self.ask_for(Effect::Export { subject: Subject::Run(self.some_run()?), format: Format::Md, copy: true });
+        self.ask_for(Effect::Export {
+            subject: Subject::Run(self.some_run()?),
+            format: Format::Md,
+            copy: true,
+        });
         Ok(())
     }
 }

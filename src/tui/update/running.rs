@@ -16,7 +16,11 @@ const PLAY_ON: Ticks = Ticks::whole_seconds(10);
 
 impl App {
     pub(super) fn needs_host(&self) -> Result<(), &'static str> {
-        if self.setting.is_recorded { Err("this is a recorded run, open with no host and no files") } else { Ok(()) }
+        if self.setting.is_recorded {
+            Err("this is a recorded run, open with no host and no files")
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn start(&mut self, pace: Pace, take_over: bool) -> Done {
@@ -26,23 +30,53 @@ impl App {
         if deck.is_deleted {
             return Err("the file is gone".to_owned());
         } else if scenario.is_broken() {
-            return Err("the file has errors, so it cannot run. o opens it at the first".to_owned());
+            return Err(
+                "the file has errors, so it cannot run. o opens it at the first".to_owned(),
+            );
         }
-        let wish = Wish { restart: take_over, ..Wish::default() };
-        let job = HostJob::Play { scenario: Arc::clone(&scenario), pace, wish, pins: deck.marks.pins.clone() };
-        let current = self.host.graph.topology.as_deref().filter(|_| !self.host.is_lost());
-        let elsewhere = current.zip(scenario.topology()).filter(|(current, wanted)| current != wanted);
-        let switch = elsewhere.map(|(current, wanted)| format!("The host is on '{current}'. Switch it to '{wanted}'?"));
-        let displace = take_over.then(|| "This resets the host, and ends any run on it. Take it over?".to_owned());
+        let wish = Wish {
+            restart: take_over,
+            ..Wish::default()
+        };
+        let job = HostJob::Play {
+            scenario: Arc::clone(&scenario),
+            pace,
+            wish,
+            pins: deck.marks.pins.clone(),
+        };
+        let current = self
+            .host
+            .graph
+            .topology
+            .as_deref()
+            .filter(|_| !self.host.is_lost());
+        let elsewhere = current
+            .zip(scenario.topology())
+            .filter(|(current, wanted)| current != wanted);
+        let switch = elsewhere.map(|(current, wanted)| {
+            format!("The host is on '{current}'. Switch it to '{wanted}'?")
+        });
+        let displace = take_over
+            .then(|| "This resets the host, and ends any run on it. Take it over?".to_owned());
         let abandon = match (&self.job, &self.parked) {
-            (Some(Job::Batch { .. }), _) => Some("This stops the batch that is running.".to_owned()),
-            (_, Some(deck)) if self.is_mid_run() => Some(format!("This stops the run of {}.", deck.scenario.id)),
+            (Some(Job::Batch { .. }), _) => {
+                Some("This stops the batch that is running.".to_owned())
+            }
+            (_, Some(deck)) if self.is_mid_run() => {
+                Some(format!("This stops the run of {}.", deck.scenario.id))
+            }
             _ => None,
         };
-        let questions: Vec<Toned> =
-            [abandon, switch, displace].into_iter().flatten().map(|words| (Tone::Text, words)).collect();
+        let questions: Vec<Toned> = [abandon, switch, displace]
+            .into_iter()
+            .flatten()
+            .map(|words| (Tone::Text, words))
+            .collect();
         match scenario.is_plc() {
-            true => self.confirm_writes([questions, pages::writes(&scenario)].concat(), Deed::Host(job)),
+            true => self.confirm_writes(
+                [questions, pages::writes(&scenario)].concat(),
+                Deed::Host(job),
+            ),
             false if questions.is_empty() => self.begin(job),
             false => self.confirm("Run?", questions, Deed::Host(job)),
         }
@@ -51,12 +85,28 @@ impl App {
 
     pub(super) fn confirm_writes(&mut self, writes: Vec<Toned>, then: Deed) {
         let warning = match self.setting.is_demo || self.gateway.demo {
-            true => (Tone::Warn, "This is the demo gateway. On a real one, these writes move equipment.".to_owned()),
+            true => (
+                Tone::Warn,
+                "This is the demo gateway. On a real one, these writes move equipment.".to_owned(),
+            ),
             false => (Tone::Bad, "These writes move real equipment.".to_owned()),
         };
-        let lines = [vec![(Tone::Strong, format!("Gateway: {}", self.setting.gateway)), warning], writes].concat();
+        let lines = [
+            vec![
+                (Tone::Strong, format!("Gateway: {}", self.setting.gateway)),
+                warning,
+            ],
+            writes,
+        ]
+        .concat();
         let (title, scroll) = ("Write to the PLC?".to_owned(), Scroll::default());
-        self.overlays.push(Overlay::Question { title, lines, scroll, then, moves_equipment: true });
+        self.overlays.push(Overlay::Question {
+            title,
+            lines,
+            scroll,
+            then,
+            moves_equipment: true,
+        });
     }
 
     /// Gives a host something new to do, which ends what it was doing.
@@ -64,9 +114,11 @@ impl App {
         self.abandon_run();
         self.ticket += 1;
         self.job = Some(match &job {
-            HostJob::Play { scenario, .. } => {
-                Job::Play { id: scenario.id.clone(), is_plc: scenario.is_plc(), phase: None }
-            }
+            HostJob::Play { scenario, .. } => Job::Play {
+                id: scenario.id.clone(),
+                is_plc: scenario.is_plc(),
+                phase: None,
+            },
             HostJob::Batch(all) => Job::Batch {
                 total: all.len(),
                 tally: <_>::default(),
@@ -75,7 +127,11 @@ impl App {
             },
             HostJob::Recycle(_) => Job::Recycle,
         });
-        let playing = if let HostJob::Play { scenario, .. } = &job { Some(Arc::clone(scenario)) } else { None };
+        let playing = if let HostJob::Play { scenario, .. } = &job {
+            Some(Arc::clone(scenario))
+        } else {
+            None
+        };
         if !self.wants_monitor() && self.host.contact == Contact::Connected {
             self.host.contact = Contact::Waiting;
         }
@@ -84,7 +140,11 @@ impl App {
             (deck.run, deck.scrub, deck.edited, deck.insertions) = (None, None, None, Vec::new());
             deck.refresh();
             let breaks = deck.marks.breaks(&scenario);
-            self.focus = if self.focus == Focus::Library { Focus::Steps } else { self.focus };
+            self.focus = if self.focus == Focus::Library {
+                Focus::Steps
+            } else {
+                self.focus
+            };
             self.send(Command::Breaks(breaks));
             self.send(Command::Speed(self.speed.map(|at| SPEEDS[at])));
         }
@@ -96,7 +156,10 @@ impl App {
 
     /// Sends a command that sets the engine going. Keys after it already find the run under way.
     fn urge(&mut self, command: Command) {
-        if let Some(Job::Play { phase: Some(phase), .. }) = &mut self.job {
+        if let Some(Job::Play {
+            phase: Some(phase), ..
+        }) = &mut self.job
+        {
             *phase = Phase::Running;
         }
         self.deck.iter_mut().for_each(|deck| deck.scrub = None);
@@ -112,19 +175,32 @@ impl App {
             None => return self.start(pace, false),
             Some(Some(&Phase::Ended { next: Some(next) })) if is_plc => {
                 let steps = &self.deck()?.shown().steps[next..];
-                let steps = if matches!(pace, Pace::Free | Pace::To(_)) { steps } else { &steps[..1] };
+                let steps = if matches!(pace, Pace::Free | Pace::To(_)) {
+                    steps
+                } else {
+                    &steps[..1]
+                };
                 let go_on = Effect::Send(Command::Afterwards(Afterwards::GoOn(pace)));
-                self.confirm_writes(pages::writes_of("Going on past the failure", steps), go_on.into());
+                self.confirm_writes(
+                    pages::writes_of("Going on past the failure", steps),
+                    go_on.into(),
+                );
             }
             Some(Some(Phase::Ended { next: Some(_) })) => {
                 self.urge(Command::Afterwards(Afterwards::GoOn(pace)));
-                self.say(Tone::Info, "going on past the failure. The run stays failed");
+                self.say(
+                    Tone::Info,
+                    "going on past the failure. The run stays failed",
+                );
             }
             Some(Some(Phase::Ended { next: None })) => {
                 return Err("the run has ended. r runs it again, and N steps through it".into());
             }
-            Some(Some(Phase::Paused { step, .. })) if matches!(pace, Pace::To(target) if target <= *step) => {
-                return Err("the run has reached the cursor already. Move it to a later step".to_owned());
+            Some(Some(Phase::Paused { step, .. })) if matches!(pace, Pace::To(target) if target <= *step) =>
+            {
+                return Err(
+                    "the run has reached the cursor already. Move it to a later step".to_owned(),
+                );
             }
             Some(_) => self.urge(Command::Go(pace)),
         }
@@ -148,7 +224,9 @@ impl App {
         if self.phase() != Some(None) {
             why_no_rewind(&*self.some_run()?).map_or(Ok(()), Err)?;
         }
-        self.phase().ok_or("this run no longer has the host, so it cannot step back. N steps through it afresh")?;
+        self.phase().ok_or(
+            "this run no longer has the host, so it cannot step back. N steps through it afresh",
+        )?;
         if let Some(Job::Play { phase, .. }) = &mut self.job {
             *phase = None;
         }
@@ -170,9 +248,15 @@ impl App {
     fn failed_step(&self) -> Result<usize, &'static str> {
         self.needs_ended_run()?;
         let run = self.some_run()?;
-        let afterwards =
-            run.afterwards.iter().rev().find(|(_, attempt)| attempt.status() == crate::record::StepStatus::Failed);
-        afterwards.map(|(step, _)| *step).max(run.failures().last()).ok_or("no step has failed")
+        let afterwards = run
+            .afterwards
+            .iter()
+            .rev()
+            .find(|(_, attempt)| attempt.status() == crate::record::StepStatus::Failed);
+        afterwards
+            .map(|(step, _)| *step)
+            .max(run.failures().last())
+            .ok_or("no step has failed")
     }
 
     pub(super) fn retry(&mut self) -> Done {
@@ -190,21 +274,34 @@ impl App {
 
     /// A run that was found on disk no longer has the host. A stepped one can be had again, by running it.
     fn offers_rerun(&mut self, then: Action) -> bool {
-        let is_repeatable = self.run().is_some_and(|run| run.header.host.stepped && run.status().is_definite());
+        let is_repeatable = self
+            .run()
+            .is_some_and(|run| run.header.host.stepped && run.status().is_definite());
         let offers = is_repeatable && self.phase().is_none() && !self.setting.is_recorded;
         if offers {
             let question = "That run no longer has the host. Run the scenario again, and play on from its end?";
-            self.confirm("Run again?", vec![(Tone::Text, question.to_owned())], Deed::RunThen(then));
+            self.confirm(
+                "Run again?",
+                vec![(Tone::Text, question.to_owned())],
+                Deed::RunThen(then),
+            );
         }
         offers
     }
 
     pub(super) fn later(&mut self) -> Done {
-        if self.run().is_some_and(|run| run.failures().next().is_some()) && self.offers_rerun(Action::Later) {
+        if self
+            .run()
+            .is_some_and(|run| run.failures().next().is_some())
+            && self.offers_rerun(Action::Later)
+        {
             return Ok(());
         }
         let step = self.failed_step()?;
-        self.deck()?.shown().steps[step].action.check().ok_or("only a check can pass later. t plays on")?;
+        self.deck()?.shown().steps[step]
+            .action
+            .check()
+            .ok_or("only a check can pass later. t plays on")?;
         self.urge(Command::Afterwards(Afterwards::Later));
         Ok(())
     }
@@ -226,7 +323,10 @@ impl App {
         self.send(Command::Speed(speed));
         self.say(
             Tone::Info,
-            format!("a stepped run plays at {}", speed.map_or("full speed".to_owned(), |speed| format!("{speed}x"))),
+            format!(
+                "a stepped run plays at {}",
+                speed.map_or("full speed".to_owned(), |speed| format!("{speed}x"))
+            ),
         );
     }
 }

@@ -35,7 +35,10 @@ impl App {
     fn opened(&mut self, run: Run) {
         if !run.scenario.is_plc() && run.graph.len() > 0 {
             let host = &mut self.host;
-            *host = crate::tui::state::Live { graph: Arc::clone(&run.graph), ..<_>::default() };
+            *host = crate::tui::state::Live {
+                graph: Arc::clone(&run.graph),
+                ..<_>::default()
+            };
             (host.stepped, host.demo) = (run.header.host.stepped, run.header.host.demo);
         }
         // A PLC run reads only what its steps ask for, so its tiles start from the latest poll.
@@ -44,15 +47,22 @@ impl App {
         }
         self.set_phase(Phase::Running);
         if let Some(deck) = self.playing_mut() {
-            (deck.run, deck.is_own_run, deck.is_on_record, deck.scrub) = (Some(Arc::new(run)), true, true, None);
+            (deck.run, deck.is_own_run, deck.is_on_record, deck.scrub) =
+                (Some(Arc::new(run)), true, true, None);
             deck.refresh();
         }
     }
 
     fn happened(&mut self, event: Event) {
-        let note = if let Event::Note(note) = &event { Some(note.clone()) } else { None };
+        let note = if let Event::Note(note) = &event {
+            Some(note.clone())
+        } else {
+            None
+        };
         let has_finished = matches!(event, Event::Finished(_));
-        let Some(deck) = self.playing_mut() else { return };
+        let Some(deck) = self.playing_mut() else {
+            return;
+        };
         match &event {
             Event::Started { step, .. } => deck.step.at = *step,
             Event::Changes { .. } => deck.is_on_record = true,
@@ -69,7 +79,9 @@ impl App {
     }
 
     fn finished(&mut self) {
-        let Some(deck) = self.playing_mut() else { return };
+        let Some(deck) = self.playing_mut() else {
+            return;
+        };
         deck.point_at_failure();
         deck.refresh();
         let Some(run) = deck.run.clone() else { return };
@@ -82,18 +94,30 @@ impl App {
     }
 
     fn show_last_words(&mut self, words: &str) {
-        self.show("What was written", words.lines().map(|line| (Tone::Warn, line.to_owned())).collect());
+        self.show(
+            "What was written",
+            words
+                .lines()
+                .map(|line| (Tone::Warn, line.to_owned()))
+                .collect(),
+        );
     }
 
     /// Brings a scenario's row in the library up to date with its deck.
     pub(super) fn note_standing(&mut self, id: &str) {
-        let earlier = self.shelf.survey.standings.get(id).map(|standing| standing.items.clone());
+        let earlier = self
+            .shelf
+            .survey
+            .standings
+            .get(id)
+            .map(|standing| standing.items.clone());
         let standing = |deck: &mut Deck| {
             let summary = Summary::of(deck.run.as_ref().filter(|run| run.path.is_some())?);
             let items = earlier.filter(|_| !summary.status.is_definite());
             Some(Standing {
                 summary,
-                items: items.unwrap_or_else(|| deck.review.items.iter().map(ItemReview::state).collect()),
+                items: items
+                    .unwrap_or_else(|| deck.review.items.iter().map(ItemReview::state).collect()),
             })
         };
         if let Some(standing) = self.deck_of(id).and_then(standing) {
@@ -106,7 +130,11 @@ impl App {
         if matches!(self.job, Some(Job::Play { phase: None, .. })) {
             return;
         }
-        if let Phase::Paused { reason: Some(reason), .. } = &phase {
+        if let Phase::Paused {
+            reason: Some(reason),
+            ..
+        } = &phase
+        {
             self.say(Tone::Accent, format!("paused: {reason}"));
         }
         if let Some(deck) = self.playing_mut().filter(|_| phase != Phase::Running) {
@@ -119,28 +147,54 @@ impl App {
         }
         let has_ended = matches!(phase, Phase::Ended { .. });
         self.set_phase(phase);
-        if let Some((_, action)) = self.after_run.take_if(|(ticket, _)| has_ended && *ticket == self.ticket) {
-            let done = if self.phase().is_some() { self.act(action) } else { Ok(()) };
+        if let Some((_, action)) = self
+            .after_run
+            .take_if(|(ticket, _)| has_ended && *ticket == self.ticket)
+        {
+            let done = if self.phase().is_some() {
+                self.act(action)
+            } else {
+                Ok(())
+            };
             self.settle(done);
         }
     }
 
     /// A run that is replaced gets no more news, so its ending is put in here.
     pub(super) fn abandon_run(&mut self) {
-        if self.playing().and_then(|deck| deck.run.as_ref()).is_some_and(|run| run.status() == Status::Running) {
+        if self
+            .playing()
+            .and_then(|deck| deck.run.as_ref())
+            .is_some_and(|run| run.status() == Status::Running)
+        {
             self.happened(Event::Finished(Ending::canceled("it was stopped")));
         }
         self.parked = None;
     }
 
     pub(super) fn job_closed(&mut self) {
-        if let Some(Job::Batch { total, mut tally, last_words, .. }) = self.job.take() {
+        if let Some(Job::Batch {
+            total,
+            mut tally,
+            last_words,
+            ..
+        }) = self.job.take()
+        {
             (tally.total..total).for_each(|_| tally.count(None));
-            let (tone, next) =
-                if tally.succeeded == total { (Tone::Good, "") } else { (Tone::Warn, ". F runs the failures again") };
-            let earlier =
-                self.notice.take().filter(|(tone, _)| *tone == Tone::Warn).map(|(_, words)| format!(" ({words})"));
-            self.say(tone, format!("{}{next}{}", tally.words(), earlier.unwrap_or_default()));
+            let (tone, next) = if tally.succeeded == total {
+                (Tone::Good, "")
+            } else {
+                (Tone::Warn, ". F runs the failures again")
+            };
+            let earlier = self
+                .notice
+                .take()
+                .filter(|(tone, _)| *tone == Tone::Warn)
+                .map(|(_, words)| format!(" ({words})"));
+            self.say(
+                tone,
+                format!("{}{next}{}", tally.words(), earlier.unwrap_or_default()),
+            );
             if !last_words.is_empty() {
                 self.show_last_words(&last_words);
             }

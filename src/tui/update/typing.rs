@@ -13,22 +13,29 @@ impl App {
             None => self.shelf.is_filtering,
             Some(Overlay::Explorer(explorer)) => explorer.is_searching,
             Some(Overlay::Verdict(judging)) => judging.stage == Stage::Note,
-            Some(overlay) => matches!(overlay, Overlay::Picker(_) | Overlay::Prompt(_) | Overlay::Editor(_)),
+            Some(overlay) => matches!(
+                overlay,
+                Overlay::Picker(_) | Overlay::Prompt(_) | Overlay::Editor(_)
+            ),
         }
     }
 
     /// Members begin with a capital, so in the explorer a capital begins a search.
     pub(super) fn takes_as_text(&self, key: KeyEvent) -> bool {
         let is_capital = matches!(key.code, KeyCode::Char(c) if c.is_uppercase());
-        self.is_typing() || (is_capital && matches!(self.overlays.last(), Some(Overlay::Explorer(_))))
+        self.is_typing()
+            || (is_capital && matches!(self.overlays.last(), Some(Overlay::Explorer(_))))
     }
 
     pub(super) fn typed(&mut self, key: KeyEvent) -> Done {
-        let sideways = isize::from(key.code == KeyCode::Right) - isize::from(key.code == KeyCode::Left);
+        let sideways =
+            isize::from(key.code == KeyCode::Right) - isize::from(key.code == KeyCode::Left);
         match (key.code, self.overlays.last_mut()) {
             (KeyCode::Enter, _) => return self.submit(),
             (KeyCode::Esc, _) => self.back(),
-            (KeyCode::Up | KeyCode::BackTab, Some(Overlay::Verdict(judging))) => judging.stage = Stage::Answer,
+            (KeyCode::Up | KeyCode::BackTab, Some(Overlay::Verdict(judging))) => {
+                judging.stage = Stage::Answer
+            }
             (KeyCode::Tab, Some(Overlay::Verdict(_))) => self.next_pane(1),
             (KeyCode::Down, Some(Overlay::Verdict(_))) => {}
             (KeyCode::Tab, Some(Overlay::Prompt(_))) => self.complete(),
@@ -40,9 +47,9 @@ impl App {
             {
                 editor.fields[editor.cursor.at].cycle(sideways);
             }
-            (code, _) => {
-                self.edit_text(matches!(code, KeyCode::Char(_)), |input| _ = input.handle_event(&Event::Key(key)))
-            }
+            (code, _) => self.edit_text(matches!(code, KeyCode::Char(_)), |input| {
+                _ = input.handle_event(&Event::Key(key))
+            }),
         }
         Ok(())
     }
@@ -51,7 +58,10 @@ impl App {
     pub(super) fn pasted(&mut self, text: &str) {
         if self.is_typing() {
             let text = crate::text::fit(text.trim_end_matches(['\r', '\n']), 4000);
-            self.edit_text(true, |input| text.chars().for_each(|c| _ = input.handle(InputRequest::InsertChar(c))));
+            self.edit_text(true, |input| {
+                text.chars()
+                    .for_each(|c| _ = input.handle(InputRequest::InsertChar(c)))
+            });
         }
     }
 
@@ -97,8 +107,11 @@ impl App {
         match self.overlays.last_mut() {
             None => self.shelf.is_filtering = false,
             Some(Overlay::Picker(picker)) => {
-                let deed =
-                    picker.listed().get(picker.cursor.at).map(|choice| choice.deed.clone()).ok_or("nothing matches")?;
+                let deed = picker
+                    .listed()
+                    .get(picker.cursor.at)
+                    .map(|choice| choice.deed.clone())
+                    .ok_or("nothing matches")?;
                 self.overlays.pop();
                 return self.perform(deed);
             }

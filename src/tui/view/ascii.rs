@@ -19,9 +19,17 @@ pub fn reduce(buffer: &mut Buffer) {
             cell.set_char('?');
         } else if !cell.symbol().is_ascii() {
             covered = cell.symbol().width().saturating_sub(1);
-            let known = STAND_INS.iter().find(|(symbols, _)| symbols.contains(first)).map(|(_, plain)| *plain);
+            let known = STAND_INS
+                .iter()
+                .find(|(symbols, _)| symbols.contains(first))
+                .map(|(_, plain)| *plain);
             let is_braille = ('\u{2800}'..='\u{28ff}').contains(&first);
-            cell.set_char(known.or(is_braille.then_some('#')).or(first.is_ascii().then_some(first)).unwrap_or('?'));
+            cell.set_char(
+                known
+                    .or(is_braille.then_some('#'))
+                    .or(first.is_ascii().then_some(first))
+                    .unwrap_or('?'),
+            );
         }
     }
 }

@@ -10,17 +10,46 @@ use crate::text::age;
 use crate::tui::state::{App, Comparison, Scroll};
 use crate::tui::theme::Tone;
 
-pub fn draw(ink: &mut Ink, mut area: Rect, app: &App, Comparison { green, diff, cursor }: &Comparison) {
+pub fn draw(
+    ink: &mut Ink,
+    mut area: Rect,
+    app: &App,
+    Comparison {
+        green,
+        diff,
+        cursor,
+    }: &Comparison,
+) {
     let Some(run) = app.run() else { return };
     let rows = usize::from(area.height);
-    let mut changes: Vec<_> = diff.causes.iter().map(|cause| toned(Tone::Warn, cause)).collect();
-    changes.extend(changes.is_empty().then(|| toned(Tone::Dim, "The file, the topology and the commit are the same.")));
+    let mut changes: Vec<_> = diff
+        .causes
+        .iter()
+        .map(|cause| toned(Tone::Warn, cause))
+        .collect();
+    changes.extend(changes.is_empty().then(|| {
+        toned(
+            Tone::Dim,
+            "The file, the topology and the commit are the same.",
+        )
+    }));
     changes.extend(diff.results.iter().map(|result| toned(Tone::Text, result)));
-    let then = [toned(Tone::Dim, format!("{}, {} ago", green.id(), age(green.header.started)))];
+    let then = [toned(
+        Tone::Dim,
+        format!("{}, {} ago", green.id(), age(green.header.started)),
+    )];
     let top = take_top(&mut area, changes.len().min(rows / 5).max(1) + 2);
-    let inside = padded(ink.frame(top, false, &[toned(Tone::Strong, "Since the last green run")], &then));
+    let inside = padded(ink.frame(
+        top,
+        false,
+        &[toned(Tone::Strong, "Since the last green run")],
+        &then,
+    ));
     ink.page(inside, &changes, &Scroll::default());
-    let middle = take_top(&mut area, diff.members.len().clamp(1, (rows * 3 / 10).max(1)) + 2);
+    let middle = take_top(
+        &mut area,
+        diff.members.len().clamp(1, (rows * 3 / 10).max(1)) + 2,
+    );
     let inside = padded(ink.frame(
         middle,
         true,
@@ -41,20 +70,40 @@ pub fn draw(ink: &mut Ink, mut area: Rect, app: &App, Comparison { green, diff, 
         );
         ink.write(
             padded(row),
-            &[toned(Tone::Second, &member.before), toned(Tone::Dim, " → "), toned(Tone::Accent, &member.after)],
+            &[
+                toned(Tone::Second, &member.before),
+                toned(Tone::Dim, " → "),
+                toned(Tone::Accent, &member.after),
+            ],
         );
         if index == cursor.at {
             ink.select(whole);
         }
     }
     let Some(member) = diff.members.get(cursor.at) else {
-        return ink.write(inside, &[toned(Tone::Dim, "No member differs, as far as both runs went.")]);
+        return ink.write(
+            inside,
+            &[toned(
+                Tone::Dim,
+                "No member differs, as far as both runs went.",
+            )],
+        );
     };
-    let legend = [toned(Tone::Second, "• green"), toned(Tone::Dim, " · "), toned(Tone::Accent, "⠤ this run")];
+    let legend = [
+        toned(Tone::Second, "• green"),
+        toned(Tone::Dim, " · "),
+        toned(Tone::Accent, "⠤ this run"),
+    ];
     let inside = padded(ink.frame(area, false, &[toned(Tone::Text, &member.path)], &legend));
-    if let Some((mut first, mut second)) = curve(run, &member.path, area).zip(curve(green, &member.path, area)) {
+    if let Some((mut first, mut second)) =
+        curve(run, &member.path, area).zip(curve(green, &member.path, area))
+    {
         first.plot.share_states(&mut second.plot);
-        let moment = app.deck.as_ref().and_then(|deck| deck.scrub).map_or(member.at, |frame| run.timeline.time(frame));
+        let moment = app
+            .deck
+            .as_ref()
+            .and_then(|deck| deck.scrub)
+            .map_or(member.at, |frame| run.timeline.time(frame));
         let (limits, boundaries) = (Vec::new(), Plot::boundaries(run));
         Chart {
             first,
@@ -71,6 +120,16 @@ pub fn draw(ink: &mut Ink, mut area: Rect, app: &App, Comparison { green, diff, 
 
 fn curve<'a>(run: &'a Run, path: &str, area: Rect) -> Option<Curve<'a>> {
     let (address, timeline) = (run.graph.find(path).ok()?, &run.timeline);
-    let plot = Plot::of(&run.graph, timeline, &address, timeline.last(), 2 * usize::from(area.width));
-    plot.range.map(|_| Curve { plot, reader: run.graph.reader(&address), end: timeline.end().seconds() })
+    let plot = Plot::of(
+        &run.graph,
+        timeline,
+        &address,
+        timeline.last(),
+        2 * usize::from(area.width),
+    );
+    plot.range.map(|_| Curve {
+        plot,
+        reader: run.graph.reader(&address),
+        end: timeline.end().seconds(),
+    })
 }

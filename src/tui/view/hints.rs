@@ -13,7 +13,8 @@ use crate::tui::theme::Tone;
 pub fn draw(ink: &mut Ink, area: Rect, app: &App) {
     let scopes = app.scopes();
     let bound = |action: &Action| {
-        Binding::within(&scopes).find(|binding| binding.action == *action && !binding.keys.is_empty())
+        Binding::within(&scopes)
+            .find(|binding| binding.action == *action && !binding.keys.is_empty())
     };
     let (mut hints, kept): (Vec<(&str, &str)>, usize) = match app.is_typing() {
         true => (while_typing(app), 1),
@@ -34,7 +35,12 @@ pub fn draw(ink: &mut Ink, area: Rect, app: &App) {
     let parts = |hints: &[(&str, &str)]| -> Vec<Toned> {
         hints
             .iter()
-            .flat_map(|(key, hint)| [toned(Tone::Accent, format!(" {key}")), toned(Tone::Dim, format!(" {hint} "))])
+            .flat_map(|(key, hint)| {
+                [
+                    toned(Tone::Accent, format!(" {key}")),
+                    toned(Tone::Dim, format!(" {hint} ")),
+                ]
+            })
             .collect()
     };
     while hints.len() > kept && width(&parts(&hints)) > usize::from(area.width) {
@@ -45,15 +51,36 @@ pub fn draw(ink: &mut Ink, area: Rect, app: &App) {
 
 fn while_typing(app: &App) -> Vec<(&'static str, &'static str)> {
     match app.overlays.last() {
-        None => vec![("Enter", "keep the filter"), ("↑↓", "move"), ("Esc", "clear")],
+        None => vec![
+            ("Enter", "keep the filter"),
+            ("↑↓", "move"),
+            ("Esc", "clear"),
+        ],
         Some(Overlay::Verdict(_)) => {
-            vec![("Enter", "save"), ("Tab", "evidence"), ("↑", "answer"), ("Esc", "keep the draft")]
+            vec![
+                ("Enter", "save"),
+                ("Tab", "evidence"),
+                ("↑", "answer"),
+                ("Esc", "keep the draft"),
+            ]
         }
-        Some(Overlay::Explorer(_)) => vec![("Enter", "pin"), ("↑↓", "move"), ("Tab", "to the list"), ("Esc", "clear")],
+        Some(Overlay::Explorer(_)) => vec![
+            ("Enter", "pin"),
+            ("↑↓", "move"),
+            ("Tab", "to the list"),
+            ("Esc", "clear"),
+        ],
         Some(Overlay::Editor(_)) => vec![("Enter", "write"), ("↑↓", "field"), ("Esc", "cancel")],
         Some(Overlay::Prompt(prompt)) if prompt.purpose == Purpose::Condition => {
             vec![
-                ("Enter", if prompt.input.value().is_empty() { "remove" } else { "add" }),
+                (
+                    "Enter",
+                    if prompt.input.value().is_empty() {
+                        "remove"
+                    } else {
+                        "add"
+                    },
+                ),
                 ("Tab", "complete"),
                 ("Esc", "cancel"),
             ]
@@ -68,7 +95,10 @@ fn offers(app: &App) -> Vec<Action> {
     let answers = crate::review::Answer::ALL.map(Answer);
     let (deck, item) = (app.deck.as_ref(), app.item());
     let when = |applies: bool, action: Action| applies.then_some(action);
-    let judge = when(deck.is_some_and(|deck| !deck.shown().judge.is_empty()), Verdict);
+    let judge = when(
+        deck.is_some_and(|deck| !deck.shown().judge.is_empty()),
+        Verdict,
+    );
     let offers: Vec<Action> = match (app.overlays.last(), app.focus, app.phase()) {
         (Some(Overlay::Question { .. }), ..) => vec![Yes],
         (Some(Overlay::Explorer(_)), ..) => vec![Open, Filter, ChartSelected, Set, Add, Scrub(-1)],
@@ -79,41 +109,91 @@ fn offers(app: &App) -> Vec<Action> {
             vec![Pane(1), Scrub(-1), Scrub(1), PlayOn, Explore, ChartSelected]
         }
         (Some(Overlay::Verdict(_)), ..) => {
-            let stale = when(item.and_then(|item| item.decisive()).is_some_and(|weighed| !weighed.stands()), Reconfirm);
+            let stale = when(
+                item.and_then(|item| item.decisive())
+                    .is_some_and(|weighed| !weighed.stands()),
+                Reconfirm,
+            );
             let blocked = when(
-                item.is_some_and(|item| item.blockers().any(|weighed| weighed.verdict.by != app.reviewer)),
+                item.is_some_and(|item| {
+                    item.blockers()
+                        .any(|weighed| weighed.verdict.by != app.reviewer)
+                }),
                 Override,
             );
-            let rest = [blocked, when(app.queue.is_some(), Queue), Some(PlayOn), Some(Pane(1)), Some(History)];
-            stale.into_iter().chain(answers).chain(rest.into_iter().flatten()).collect()
+            let rest = [
+                blocked,
+                when(app.queue.is_some(), Queue),
+                Some(PlayOn),
+                Some(Pane(1)),
+                Some(History),
+            ];
+            stale
+                .into_iter()
+                .chain(answers)
+                .chain(rest.into_iter().flatten())
+                .collect()
         }
         (Some(Overlay::Diff(_)), ..) => vec![Move(1), Move(-1), Open, Scrub(-1)],
         (Some(_), ..) => vec![Move(1), Move(-1)],
-        (None, Focus::Library, _) if app.job.is_some() && app.playing().is_none() => vec![Stop, Open],
-        (None, Focus::Library, _) => vec![Open, Run, RunListed, Filter, Queue, Topologies, RunFailed, Palette],
-        _ if app.setting.is_recorded => {
-            judge.into_iter().chain([Scrub(-1), Scrub(1), Explore, Export, Logs, Pane(1)]).collect()
+        (None, Focus::Library, _) if app.job.is_some() && app.playing().is_none() => {
+            vec![Stop, Open]
         }
+        (None, Focus::Library, _) => vec![
+            Open, Run, RunListed, Filter, Queue, Topologies, RunFailed, Palette,
+        ],
+        _ if app.setting.is_recorded => judge
+            .into_iter()
+            .chain([Scrub(-1), Scrub(1), Explore, Export, Logs, Pane(1)])
+            .collect(),
         _ if deck.is_some_and(|deck| deck.scenario.is_broken()) => vec![Edit, Problems, Back],
-        (None, _, Some(None | Some(Phase::Running))) => vec![Pause, Stop, Speed(-1), Speed(1), Explore],
+        (None, _, Some(None | Some(Phase::Running))) => {
+            vec![Pause, Stop, Speed(-1), Speed(1), Explore]
+        }
         (None, _, Some(Some(Phase::Paused { .. }))) => {
-            vec![Step, Continue, Into, Rewind, Breakpoint, Set, Stop, ToCursor, BreakOn, Explore]
+            vec![
+                Step, Continue, Into, Rewind, Breakpoint, Set, Stop, ToCursor, BreakOn, Explore,
+            ]
         }
         (None, _, Some(Some(Phase::Ended { .. })))
-            if app.run().is_some_and(|run| run.status() != Status::Succeeded) =>
+            if app
+                .run()
+                .is_some_and(|run| run.status() != Status::Succeeded) =>
         {
-            vec![Diff, Later, Rewind, Retry, Scrub(-1), Logs, Run, Continue, Explore, Edit, Export]
+            vec![
+                Diff,
+                Later,
+                Rewind,
+                Retry,
+                Scrub(-1),
+                Logs,
+                Run,
+                Continue,
+                Explore,
+                Edit,
+                Export,
+            ]
         }
-        (None, _, Some(_)) => {
-            [Run].into_iter().chain(judge).chain([PlayOn, Export, Rewind, Scrub(-1), Explore, Pane(1), Back]).collect()
-        }
+        (None, _, Some(_)) => [Run]
+            .into_iter()
+            .chain(judge)
+            .chain([PlayOn, Export, Rewind, Scrub(-1), Explore, Pane(1), Back])
+            .collect(),
         (None, _, None) => {
-            let recorded = [judge, Some(Export), Some(Scrub(-1))].into_iter().flatten().filter(|_| app.run().is_some());
-            [Run, Step].into_iter().chain(recorded).chain([Breakpoint, Explore, Back, Pane(1), Edit, Palette]).collect()
+            let recorded = [judge, Some(Export), Some(Scrub(-1))]
+                .into_iter()
+                .flatten()
+                .filter(|_| app.run().is_some());
+            [Run, Step]
+                .into_iter()
+                .chain(recorded)
+                .chain([Breakpoint, Explore, Back, Pane(1), Edit, Palette])
+                .collect()
         }
     };
-    let on_tile =
-        [ChartSelected, Add, Pane(1)].into_iter().filter(|_| app.overlays.is_empty() && app.focus == Focus::Tiles);
+    let on_tile = [ChartSelected, Add, Pane(1)]
+        .into_iter()
+        .filter(|_| app.overlays.is_empty() && app.focus == Focus::Tiles);
     let is_plc = deck.is_some_and(|deck| deck.scenario.is_plc());
     let can_work = |action: &Action| match action {
         Rewind => app.run().is_some_and(|run| why_no_rewind(run).is_none()),

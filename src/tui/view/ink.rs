@@ -34,7 +34,11 @@ pub fn take_top(area: &mut Rect, rows: usize) -> Rect {
 pub fn take_bottom(area: &mut Rect, rows: usize) -> Rect {
     let height = rows.min(area.height.into()) as u16;
     area.height -= height;
-    Rect { y: area.y + area.height, height, ..*area }
+    Rect {
+        y: area.y + area.height,
+        height,
+        ..*area
+    }
 }
 
 pub fn take_left(area: &mut Rect, columns: usize) -> Rect {
@@ -47,7 +51,11 @@ pub fn take_left(area: &mut Rect, columns: usize) -> Rect {
 pub fn take_right(area: &mut Rect, columns: usize) -> Rect {
     let width = columns.min(area.width.into()) as u16;
     area.width -= width;
-    Rect { x: area.x + area.width, width, ..*area }
+    Rect {
+        x: area.x + area.width,
+        width,
+        ..*area
+    }
 }
 
 /// With a column of air on each side.
@@ -60,11 +68,16 @@ pub fn wrapped(lines: &[Toned], width: u16) -> Vec<Toned> {
     let wrap_one = |tone: Tone, line: &str| {
         let indent = (line.len() - line.trim_start_matches(' ').len()).min(usize::from(width) / 2);
         let pieces = wrap(&fit(&line[indent..], 20_000), usize::from(width) - indent);
-        pieces.into_iter().map(move |piece| (tone, " ".repeat(indent) + &piece))
+        pieces
+            .into_iter()
+            .map(move |piece| (tone, " ".repeat(indent) + &piece))
     };
     lines
         .iter()
-        .flat_map(|(tone, text)| text.split('\n').flat_map(|line| wrap_one(*tone, line.trim_end_matches('\r'))))
+        .flat_map(|(tone, text)| {
+            text.split('\n')
+                .flat_map(|line| wrap_one(*tone, line.trim_end_matches('\r')))
+        })
         .collect()
 }
 
@@ -79,7 +92,13 @@ impl Ink<'_> {
         let mut area = area.intersection(self.buffer.area);
         for (tone, text) in if area.is_empty() { &[] } else { parts } {
             let text = fit(text, area.width.into());
-            let (end, _) = self.buffer.set_stringn(area.x, area.y, &text, area.width.into(), self.theme.style(*tone));
+            let (end, _) = self.buffer.set_stringn(
+                area.x,
+                area.y,
+                &text,
+                area.width.into(),
+                self.theme.style(*tone),
+            );
             let used = end - area.x;
             take_left(&mut area, used.into());
         }
@@ -118,7 +137,11 @@ impl Ink<'_> {
     pub fn more(&mut self, area: Rect, hidden: usize) {
         if hidden > 0 && area.height > 0 {
             self.write_right(
-                Rect { y: area.bottom(), height: 1, ..area },
+                Rect {
+                    y: area.bottom(),
+                    height: 1,
+                    ..area
+                },
                 &[toned(Tone::Dim, format!(" ↓ {hidden} more "))],
             );
         }
@@ -130,7 +153,10 @@ impl Ink<'_> {
 
     /// Marks a selected row. Its own colours would not read on the selection's.
     pub fn select(&mut self, area: Rect) {
-        self.buffer.set_style(area, ratatui::style::Style::reset().patch(self.theme.style(Tone::Text)));
+        self.buffer.set_style(
+            area,
+            ratatui::style::Style::reset().patch(self.theme.style(Tone::Text)),
+        );
         self.tint(area, Tone::Selected);
     }
 
@@ -148,11 +174,23 @@ impl Ink<'_> {
 
     /// A box with two titles. Gives the room inside.
     pub fn frame(&mut self, area: Rect, is_focused: bool, left: &[Toned], right: &[Toned]) -> Rect {
-        let (tone, kind) =
-            if is_focused { (Tone::Focus, BorderType::Thick) } else { (Tone::Border, BorderType::Rounded) };
-        Block::bordered().border_type(kind).border_style(self.theme.style(tone)).render(area, self.buffer);
-        let mut edge = padded(Rect { height: area.height.min(1), ..area });
-        for (parts, take) in [(right, take_right as fn(&mut Rect, usize) -> Rect), (left, take_left)] {
+        let (tone, kind) = if is_focused {
+            (Tone::Focus, BorderType::Thick)
+        } else {
+            (Tone::Border, BorderType::Rounded)
+        };
+        Block::bordered()
+            .border_type(kind)
+            .border_style(self.theme.style(tone))
+            .render(area, self.buffer);
+        let mut edge = padded(Rect {
+            height: area.height.min(1),
+            ..area
+        });
+        for (parts, take) in [
+            (right, take_right as fn(&mut Rect, usize) -> Rect),
+            (left, take_left),
+        ] {
             if !parts.is_empty() {
                 let room = take(&mut edge, width(parts) + 2);
                 self.clear(room);
@@ -164,7 +202,10 @@ impl Ink<'_> {
 
     /// A box over the middle of an area, with room for this much text if it can be had.
     pub fn popup(&mut self, over: Rect, title: &str, columns: u16, rows: usize) -> Rect {
-        let area = over.centered(Constraint::Max(columns + 4), Constraint::Max(rows.min(1000) as u16 + 2));
+        let area = over.centered(
+            Constraint::Max(columns + 4),
+            Constraint::Max(rows.min(1000) as u16 + 2),
+        );
         self.clear(area);
         padded(self.frame(area, true, &[toned(Tone::Strong, title)], &[]))
     }
@@ -172,9 +213,17 @@ impl Ink<'_> {
     /// Text that is being typed, scrolled to its cursor.
     pub fn input(&mut self, area: Rect, label: &str, input: &Input, has_cursor: bool) {
         let area = self.lead(area, &[toned(Tone::Accent, label)]);
-        let split = input.value().char_indices().nth(input.cursor()).map_or(input.value().len(), |(at, _)| at);
+        let split = input
+            .value()
+            .char_indices()
+            .nth(input.cursor())
+            .map_or(input.value().len(), |(at, _)| at);
         let (before, after) = input.value().split_at(split);
-        let mut excess = if has_cursor { (before.width() + 2).saturating_sub(area.width.into()) } else { 0 };
+        let mut excess = if has_cursor {
+            (before.width() + 2).saturating_sub(area.width.into())
+        } else {
+            0
+        };
         let before = before.trim_start_matches(|c: char| {
             let is_cut = excess > 0;
             excess = excess.saturating_sub(unicode_width::UnicodeWidthChar::width(c).unwrap_or(0));
@@ -183,7 +232,14 @@ impl Ink<'_> {
         let rest = self.lead(area, &[toned(Tone::Text, before)]);
         self.write(rest, &[toned(Tone::Text, after)]);
         if has_cursor {
-            self.tint(Rect { width: rest.width.min(1), height: rest.height.min(1), ..rest }, Tone::Selected);
+            self.tint(
+                Rect {
+                    width: rest.width.min(1),
+                    height: rest.height.min(1),
+                    ..rest
+                },
+                Tone::Selected,
+            );
         }
     }
 }

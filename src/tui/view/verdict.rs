@@ -16,8 +16,16 @@ const CHART_ROWS: usize = 9;
 
 pub fn items(ink: &mut Ink, area: Rect, app: &App, deck: &Deck) {
     let items = &deck.shown().judge;
-    for (index, row) in deck.item.window(items.len(), area.height.into()).zip(padded(area).rows()) {
-        let review = deck.review.items.get(index).filter(|_| deck.shown_run().is_some());
+    for (index, row) in deck
+        .item
+        .window(items.len(), area.height.into())
+        .zip(padded(area).rows())
+    {
+        let review = deck
+            .review
+            .items
+            .get(index)
+            .filter(|_| deck.shown_run().is_some());
         let state = review.map_or(ItemState::Open, ItemReview::state);
         let signed = review.and_then(ItemReview::decisive).map(|weighed| {
             let word = match state {
@@ -25,13 +33,27 @@ pub fn items(ink: &mut Ink, area: Rect, app: &App, deck: &Deck) {
                 ItemState::Stale => "stale",
                 _ => weighed.verdict.answer.word(),
             };
-            toned(item_tone(state), format!("{word}, {} ", fit(&weighed.verdict.by, 16)))
+            toned(
+                item_tone(state),
+                format!("{word}, {} ", fit(&weighed.verdict.by, 16)),
+            )
         });
-        let place = (items.len() > area.height.into()).then(|| format!(" {}/{}", index + 1, items.len()));
-        let aside = [items[index].spec.as_deref().map(|spec| fit(spec, 16)), place]
-            .map(|part| toned(Tone::Dim, part.unwrap_or_default()));
-        let text = [toned(item_tone(state), format!("{} ", state.symbol())), toned(Tone::Text, &items[index].text)];
-        ink.row(row, &text, &signed.into_iter().chain(aside).collect::<Vec<_>>());
+        let place =
+            (items.len() > area.height.into()).then(|| format!(" {}/{}", index + 1, items.len()));
+        let aside = [
+            items[index].spec.as_deref().map(|spec| fit(spec, 16)),
+            place,
+        ]
+        .map(|part| toned(Tone::Dim, part.unwrap_or_default()));
+        let text = [
+            toned(item_tone(state), format!("{} ", state.symbol())),
+            toned(Tone::Text, &items[index].text),
+        ];
+        ink.row(
+            row,
+            &text,
+            &signed.into_iter().chain(aside).collect::<Vec<_>>(),
+        );
         if app.focus == Focus::Items && index == deck.item.at {
             ink.select(row);
         }
@@ -50,12 +72,26 @@ pub fn draw(ink: &mut Ink, mut area: Rect, app: &App, judging: &Judging) {
         .filter(|queue| !queue.is_empty())
         .map(|queue| format!(", {} more in the queue", queue.len()))
         .unwrap_or_default();
-    let title = format!("{}, item {} of {}{queue}", deck.scenario.id, deck.item.at + 1, deck.review.items.len());
-    let state = toned(item_tone(review.state()), format!("{} {}", review.state().symbol(), review.state().word()));
+    let title = format!(
+        "{}, item {} of {}{queue}",
+        deck.scenario.id,
+        deck.item.at + 1,
+        deck.review.items.len()
+    );
+    let state = toned(
+        item_tone(review.state()),
+        format!("{} {}", review.state().symbol(), review.state().word()),
+    );
     let inside = padded(ink.frame(top, false, &[toned(Tone::Strong, title)], &[state]));
     ink.lines(inside, &lines);
     if lines.len() > inside.height.into() {
-        ink.write_right(Rect { y: inside.bottom(), ..inside }, &[toned(Tone::Accent, " h shows all of it ")]);
+        ink.write_right(
+            Rect {
+                y: inside.bottom(),
+                ..inside
+            },
+            &[toned(Tone::Accent, " h shows all of it ")],
+        );
     }
     answer(ink, &mut area, app, judging);
     timeline::draw(ink, take_bottom(&mut area, 1), app);
@@ -63,21 +99,39 @@ pub fn draw(ink: &mut Ink, mut area: Rect, app: &App, judging: &Judging) {
 }
 
 fn statement(app: &App, review: &ItemReview) -> Vec<Toned> {
-    let spec = review.item.spec.as_ref().map(|spec| format!(" ({spec})")).unwrap_or_default();
+    let spec = review
+        .item
+        .spec
+        .as_ref()
+        .map(|spec| format!(" ({spec})"))
+        .unwrap_or_default();
     let mut lines = vec![toned(Tone::Strong, format!("{}{spec}", review.item.text))];
     if let Some(run) = app.run() {
         let failed = (run.status() == Status::Failed).then(|| "This run failed.".to_owned());
-        let alone = unrepeatable(run)
-            .map(|why| format!("A verdict will stand for this run alone: it {}.", why.replace("was un", "is un")));
+        let alone = unrepeatable(run).map(|why| {
+            format!(
+                "A verdict will stand for this run alone: it {}.",
+                why.replace("was un", "is un")
+            )
+        });
         let cautions: Vec<String> = failed.into_iter().chain(alone).collect();
         lines.extend((!cautions.is_empty()).then(|| toned(Tone::Warn, cautions.join(" "))));
     }
     for weighed in &review.counted {
         lines.push(toned(
-            if weighed.verdict.answer == Answer::Fail { Tone::Bad } else { Tone::Text },
+            if weighed.verdict.answer == Answer::Fail {
+                Tone::Bad
+            } else {
+                Tone::Text
+            },
             weighed.sentence(),
         ));
-        lines.extend(weighed.changes.iter().map(|change| toned(Tone::Warn, format!("  {change}"))));
+        lines.extend(
+            weighed
+                .changes
+                .iter()
+                .map(|change| toned(Tone::Warn, format!("  {change}"))),
+        );
     }
     lines
 }
@@ -88,8 +142,16 @@ fn answer(ink: &mut Ink, area: &mut Rect, app: &App, judging: &Judging) {
         &Vec::from_iter(judging.error.as_ref().map(|error| toned(Tone::Bad, error))),
         area.width.saturating_sub(4),
     );
-    let overrides: String = draft.overrides.iter().map(|name| format!(", overriding {name}")).collect();
-    let signature = format!("as {}{overrides}, at {}", app.reviewer, app.scene().timeline.time(app.scene().frame));
+    let overrides: String = draft
+        .overrides
+        .iter()
+        .map(|name| format!(", overriding {name}"))
+        .collect();
+    let signature = format!(
+        "as {}{overrides}, at {}",
+        app.reviewer,
+        app.scene().timeline.time(app.scene().frame)
+    );
     let mut choices = Vec::new();
     for answer in Answer::ALL {
         let is_chosen = draft.answer == Some(answer);
@@ -103,14 +165,18 @@ fn answer(ink: &mut Ink, area: &mut Rect, app: &App, judging: &Judging) {
         place,
         judging.stage != Stage::Evidence,
         &choices,
-        &[toned(Tone::Dim, fit(&signature, (usize::from(area.width) / 2).saturating_sub(2)))],
+        &[toned(
+            Tone::Dim,
+            fit(&signature, (usize::from(area.width) / 2).saturating_sub(2)),
+        )],
     ));
     let row = take_top(&mut inside, 1);
     match judging.stage {
         Stage::Saving => ink.write(row, &[toned(Tone::Accent, "saving…")]),
-        Stage::Answer if draft.answer.is_none() => {
-            ink.write(row, &[toned(Tone::Dim, "p, f, u or a, then a note, then Enter")])
-        }
+        Stage::Answer if draft.answer.is_none() => ink.write(
+            row,
+            &[toned(Tone::Dim, "p, f, u or a, then a note, then Enter")],
+        ),
         stage => ink.input(row, "note: ", &draft.note, stage == Stage::Note),
     }
     ink.lines(inside, &error);
@@ -120,7 +186,10 @@ fn evidence(ink: &mut Ink, mut area: Rect, app: &App, deck: &Deck, is_focused: b
     let (scene, paths) = (app.scene(), deck.tiles());
     if paths.is_empty() {
         let words = "Nothing is watched, so a verdict would stand for this run alone. w pins a member as evidence.";
-        return ink.lines(padded(area), &wrapped(&[toned(Tone::Warn, words)], padded(area).width));
+        return ink.lines(
+            padded(area),
+            &wrapped(&[toned(Tone::Warn, words)], padded(area).width),
+        );
     }
     let charts = (usize::from(area.height) / CHART_ROWS).min(paths.len());
     if area.width >= 120 && charts >= paths.len().min(2) {
@@ -128,7 +197,14 @@ fn evidence(ink: &mut Ink, mut area: Rect, app: &App, deck: &Deck, is_focused: b
         let first = deck.tile.at / charts * charts;
         for (index, path) in paths.iter().enumerate().skip(first).take(charts) {
             let rows = usize::from(area.height) / (charts - (index - first));
-            chart::framed(ink, take_top(&mut area, rows), scene, path, None, is_focused && index == deck.tile.at);
+            chart::framed(
+                ink,
+                take_top(&mut area, rows),
+                scene,
+                path,
+                None,
+                is_focused && index == deck.tile.at,
+            );
         }
     } else {
         let rows = tiles::rows(paths.len(), area.width, usize::from(area.height) / 2);
@@ -142,9 +218,17 @@ fn transitions(ink: &mut Ink, area: Rect, scene: Scene, paths: &[String]) {
     let inside = padded(ink.frame(area, false, &[toned(Tone::Text, "Transitions")], &[]));
     let mut found = Vec::new();
     for address in paths.iter().filter_map(|path| scene.graph.find(path).ok()) {
-        let (reader, name) = (scene.graph.reader(&address), scene.graph.short_name(&address));
-        let changes: Vec<_> = scene.timeline.changes(&address, scene.timeline.last()).collect();
-        let way = |to: usize| Some(reader.magnitude(&changes.get(to)?.1)? > reader.magnitude(&changes[to - 1].1)?);
+        let (reader, name) = (
+            scene.graph.reader(&address),
+            scene.graph.short_name(&address),
+        );
+        let changes: Vec<_> = scene
+            .timeline
+            .changes(&address, scene.timeline.last())
+            .collect();
+        let way = |to: usize| {
+            Some(reader.magnitude(&changes.get(to)?.1)? > reader.magnitude(&changes[to - 1].1)?)
+        };
         for (at, (frame, value)) in changes.iter().enumerate().skip(1) {
             let verb = match (way(at), way(at + 1)) {
                 (Some(now), Some(next)) if now == next => continue,
@@ -154,21 +238,42 @@ fn transitions(ink: &mut Ink, area: Rect, scene: Scene, paths: &[String]) {
             };
             // A turn that is too small for the member's decimals is shown with all of its own.
             let is_blurred = |other: &(usize, Value)| reader.show(&other.1) == reader.show(value);
-            let is_fine =
-                changes[at - 1..changes.len().min(at + 2)].iter().filter(|other| is_blurred(other)).count() > 1;
+            let is_fine = changes[at - 1..changes.len().min(at + 2)]
+                .iter()
+                .filter(|other| is_blurred(other))
+                .count()
+                > 1;
             found.push((
                 *frame,
-                format!("{name} {verb} {}", if is_fine { reader.exact(value) } else { reader.show(value) }),
+                format!(
+                    "{name} {verb} {}",
+                    if is_fine {
+                        reader.exact(value)
+                    } else {
+                        reader.show(value)
+                    }
+                ),
             ));
         }
     }
     found.sort_by_key(|(frame, ..)| *frame);
-    let (height, past) = (usize::from(inside.height), found.partition_point(|(frame, ..)| *frame <= scene.frame));
-    let first = past.saturating_sub(height.div_ceil(2)).min(found.len().saturating_sub(height));
+    let (height, past) = (
+        usize::from(inside.height),
+        found.partition_point(|(frame, ..)| *frame <= scene.frame),
+    );
+    let first = past
+        .saturating_sub(height.div_ceil(2))
+        .min(found.len().saturating_sub(height));
     if first > 0 {
         ink.write_right(
-            Rect { y: area.y, ..inside },
-            &[toned(Tone::Dim, format!(" ↑ {first} earlier; [ scrubs to them "))],
+            Rect {
+                y: area.y,
+                ..inside
+            },
+            &[toned(
+                Tone::Dim,
+                format!(" ↑ {first} earlier; [ scrubs to them "),
+            )],
         );
     }
     ink.more(inside, found.len().saturating_sub(first + height));
