@@ -1,10 +1,12 @@
 //! All around a run that the player and `run` share: locks, recording, pruning, rewinding and suites.
 
+mod findings;
 mod git;
 mod guard;
 mod host_runner;
 mod lease;
 mod memory;
+mod opening;
 mod prepare;
 mod recorder;
 mod session;

@@ -1,9 +1,6 @@
-//! Gets a host ready, and makes the header of the run. Whatever goes wrong on the way, there is a run to show for it.
+//! Gets a host ready for a run, and keeps what it learns on the way.
 
 use std::sync::Arc;
-
-use jiff::Timestamp;
-use serde_json::value::RawValue;
 
 use super::{Host, Job, Workspace};
 use crate::engine::Script;
@@ -11,8 +8,8 @@ use crate::graph::Graph;
 use crate::host::Fault;
 use crate::host::devhost::{Configuration, DevHost, Facts, HostStatus, Link, NotReady, Wish};
 use crate::host::gateway::Tags;
-use crate::record::{Ending, Header, HostInfo, Run, Status};
-use crate::scenario::{Findings, Plan, Scenario, TOPOLOGY_SUFFIX};
+use crate::record::{Ending, Status};
+use crate::scenario::{Findings, Plan, Scenario};
 
 pub enum Ready {
     Link(Box<Link>, Script),
@@ -26,7 +23,7 @@ pub enum Ready {
 pub struct Preparation {
     pub facts: Facts,
     /// The graph that the run is on, once there is one.
-    graph: Option<Arc<Graph>>,
+    pub(super) graph: Option<Arc<Graph>>,
     /// The host is known to be a demo, whether or not it has answered.
     pub is_demo: bool,
 }
@@ -95,71 +92,6 @@ impl Preparation {
                 ))
             }
         }
-    }
-
-    /// A run with no events yet.
-    pub fn run(&self, workspace: &Workspace, job: &Job, started: Timestamp) -> Run {
-        let Facts {
-            status,
-            configuration,
-            clean,
-            ..
-        } = &self.facts;
-        let host = HostInfo {
-            url: job.host.url().to_string(),
-            demo: self.is_demo || status.as_ref().is_some_and(|status| status.demo),
-            stepped: status.as_ref().is_some_and(|status| status.stepped),
-            clean: *clean,
-            topology: configuration
-                .as_ref()
-                .and_then(|configuration| configuration.graph.topology.clone()),
-        };
-        // A run that never reached its graph is masked by the one that was last seen.
-        let last_seen = || {
-            workspace
-                .configuration(job.scenario.topology()?, host.demo)
-                .or(configuration.clone())
-        };
-        let masking = self.graph.clone().or_else(|| Some(last_seen()?.graph));
-        let redacted = masking.and_then(|graph| job.scenario.redacted(&graph));
-        let scenario = redacted.map_or_else(|| Arc::clone(&job.scenario), Arc::new);
-        let mut header = Header::new(&scenario.source, host, started);
-        header.by_host = job.by_host && !scenario.is_plc();
-        let topology_file = scenario.topology().map(|id| {
-            workspace
-                .project
-                .topologies()
-                .join(format!("{id}{TOPOLOGY_SUFFIX}"))
-        });
-        header.topology_hash = topology_file
-            .filter(|path| path.is_file())
-            .map(|path| crate::project::read_source(&path).hash);
-        let tags_alone = || {
-            Graph::of_tags(
-                scenario
-                    .watch
-                    .iter()
-                    .filter(|_| scenario.is_plc())
-                    .map(|name| &*name.text),
-            )
-        };
-        let graph = self.graph.clone().unwrap_or_else(|| Arc::new(tags_alone()));
-        match configuration.as_ref().filter(|_| self.graph.is_some()) {
-            Some(configuration) => {
-                header.configuration = RawValue::from_string(configuration.json.to_string()).ok()
-            }
-            None => {
-                header.tags = graph
-                    .members()
-                    .map(|(_, member)| member.path.clone())
-                    .collect()
-            }
-        }
-        // Secrets cannot be told from the rest in a file that does not parse.
-        if scenario.is_broken() {
-            header.text.clear();
-        }
-        Run::new(header, scenario, graph)
     }
 }
 

@@ -77,6 +77,9 @@ pub struct Outcome {
     /// The true values, where they would have ended the step the other way.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub racy: Vec<Seen>,
+    /// The host took the write, but its block never confirmed it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unacknowledged: bool,
     /// A gateway's reply.
     #[serde(skip_serializing_if = "Value::is_null")]
     pub response: Value,
