@@ -6,7 +6,10 @@ mod afterwards;
 mod checks;
 mod condition;
 mod control;
+mod log;
 mod observe;
+#[cfg(test)]
+mod tests;
 mod time;
 mod writes;
 
@@ -19,6 +22,7 @@ pub use condition::Condition;
 pub use control::{Breaks, Command, Controls, Pace, Phase};
 pub use writes::HandWrite;
 
+use self::log::LogSchedule;
 use crate::graph::{Address, Change, Graph, MemberId, Reading, Ticks};
 use crate::host::{Fault, Target};
 use crate::record::{Ending, Event, Outcome, Status, StepResult};
@@ -66,6 +70,7 @@ pub struct Engine<'a, T, S> {
     /// The latest step that did not pass.
     failed: Option<usize>,
     lost: Option<Fault>,
+    log_schedule: LogSchedule,
 }
 
 impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
@@ -86,6 +91,7 @@ impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
             to_replay: None,
             failed: None,
             lost: None,
+            log_schedule: LogSchedule::new(),
             script,
         }
     }
@@ -121,6 +127,12 @@ impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
         if ending.status == Status::Canceled {
             return ending;
         }
+
+        // A block may have thrown since the last step that read the log.
+        if self.lost.is_none() {
+            self.record_log().await;
+        }
+
         match self.target.confirm().await {
             Ok(()) => ending,
             Err(fault) => Ending::canceled(self.lost.insert(fault)),

@@ -77,13 +77,6 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
         }
     }
 
-    pub(super) async fn record_log(&mut self) {
-        let lines = self.target.take_log().await;
-        if !lines.is_empty() {
-            self.sink.event(Event::Logged(lines));
-        }
-    }
-
     /// Samples the watch list. A PLC scenario's tiles are not sampled, since each read is a request to a gateway.
     pub(super) async fn sample(&mut self, step: Option<usize>) -> Result<(), Fault> {
         let plan = self.script.plan.clone();

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::checks::Finding;
+use super::log::LONGEST_UNREAD;
 use super::observe::View;
 use super::{Engine, Pace, Sink};
 use crate::graph::compare::same;
@@ -57,6 +58,9 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
         self.release();
         self.target.move_clock(span).await?;
         self.record_changes();
+        self.log_schedule.count_move();
+        self.record_log_if_due().await;
+
         let moved = self.target.now() - from;
         while let Some(speed) = self.controls.speed
             && self.to_replay.is_none()
@@ -81,8 +85,12 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
     ) -> Result<Option<Change>, Fault> {
         let end = self.controls.active_time() + span;
         loop {
+            // Reading before the sleep takes its time out of the span, and does not add to it.
+            self.record_log_if_due().await;
+
             let left = end.saturating_sub(self.controls.active_time());
-            if let Ok(heard) = tokio::time::timeout(left, self.listen()).await {
+            let sleep = left.min(LONGEST_UNREAD);
+            if let Ok(heard) = tokio::time::timeout(sleep, self.listen()).await {
                 heard?;
             }
             let found = self.record_changes().into_iter().find(&wanted);

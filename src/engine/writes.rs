@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Engine, Readings, Sink};
 use crate::graph::{MemberId, mask, writable};
-use crate::host::{Fault, Target};
+use crate::host::{Ack, Fault, Target};
 use crate::record::{Event, Outcome, StepResult};
 use crate::scenario::Literal;
 
@@ -47,12 +47,7 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
         match (self.target.write(id, &value.raw).await, foreseen) {
             (Ok(ack), _) => {
                 self.sink.event(Event::Wrote { accepted: true });
-                let plain = if is_drive { "driven" } else { "acknowledged" };
-                Ok(Outcome::new(
-                    StepResult::Ok,
-                    ack.warning
-                        .map_or(plain.to_owned(), |text| format!("warning: {text}")),
-                ))
+                Ok(self.outcome_of_write(ack, is_drive))
             }
             (Err(Fault::Refused(why)), foreseen) => {
                 self.sink.event(Event::Wrote { accepted: false });
@@ -61,6 +56,20 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
                 })))
             }
             (Err(fault), _) => Err(fault),
+        }
+    }
+
+    fn outcome_of_write(&self, ack: Ack, is_drive: bool) -> Outcome {
+        let Some(warning) = ack.warning else {
+            let detail = if is_drive { "driven" } else { "acknowledged" };
+            return Outcome::new(StepResult::Ok, detail);
+        };
+
+        Outcome {
+            // A gateway often answers before its PLC does, and the checks then refuse the tag's
+            // quality. Nothing of that kind guards a write that a block did not confirm.
+            unacknowledged: !self.script.scenario.is_plc(),
+            ..Outcome::new(StepResult::Ok, format!("warning: {warning}"))
         }
     }
 

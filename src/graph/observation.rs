@@ -62,6 +62,9 @@ pub enum Level {
 }
 
 impl LogLine {
+    /// The category of the warnings that stepdeck adds where it may have missed lines of the host.
+    pub const OWN_CATEGORY: &str = "stepdeck";
+
     pub fn severity(&self) -> Level {
         match self.level.as_str() {
             "Error" | "Critical" => Level::Error,

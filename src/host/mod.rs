@@ -35,6 +35,7 @@ pub enum Fault {
 /// The answer to a write that was taken.
 #[derive(Debug, Default)]
 pub struct Ack {
+    /// Why the write may not have been applied, if the block or the PLC did not confirm it.
     pub warning: Option<String>,
 }
 
