@@ -1,7 +1,9 @@
-//! The block types that the demo DevHost knows: a thermostat, and a site that shaves its peaks with a battery.
+//! The block types that the demo DevHost knows: a thermostat, a site that shaves its peaks with
+//! a battery, a load for benchmarks, and a counter with a bug that can be switched on.
 
 use serde_json::{Value, json};
 
+use super::exceptions::Exception;
 use super::world::Io;
 use crate::graph::{Ticks, duration};
 
@@ -25,7 +27,7 @@ pub struct Spec {
     pub initial: Value,
 }
 
-pub const MODELS: [Model; 5] = [
+pub const MODELS: [Model; 6] = [
     Model {
         type_name: "VionIotLibraryTemplate.Thermostat",
         members: thermostat_members,
@@ -68,6 +70,14 @@ pub const MODELS: [Model; 5] = [
         contracts: &[],
         interfaces: &[],
         tick: signals_tick,
+        react: |_| {},
+    },
+    Model {
+        type_name: "Stepdeck.Demo.Counter",
+        members: counter_members,
+        contracts: &[],
+        interfaces: &[],
+        tick: counter_tick,
         react: |_| {},
     },
 ];
@@ -352,5 +362,30 @@ fn signals_tick(io: &mut Io) {
             &format!("Signal{n}"),
             (phase / 5.0 + f64::from(n)).sin() * 10.0,
         );
+    }
+}
+
+fn counter_members() -> Vec<Spec> {
+    vec![
+        switch("Counter", "Throws", false),
+        number("Counter", "Count", 0.0, "s", 0).measured(),
+    ]
+}
+
+/// It throws only after it has counted, so no member shows that anything is wrong.
+fn counter_tick(io: &mut Io) {
+    io.set("Count", io.number("Count") + 1.0);
+
+    if io.get("Throws") == true {
+        io.throw(&Exception {
+            handling: "TimerTickMessage",
+            text: "Sequence contains no elements".to_owned(),
+            frames: &[
+                "System.Linq.ThrowHelper.ThrowNoElementsException()",
+                "System.Linq.Enumerable.First[TSource](IEnumerable`1 source)",
+                "Stepdeck.Demo.Counter.Summarize() in /src/demo/Counter.cs:line 42",
+                "Stepdeck.Demo.Counter.OnTick() in /src/demo/Counter.cs:line 27",
+            ],
+        });
     }
 }

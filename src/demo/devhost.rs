@@ -26,6 +26,15 @@ pub struct State {
     generation: u64,
 }
 
+/// A recycle that would have killed a real host. The demo stays as it was, and complains.
+#[derive(Debug, thiserror::Error)]
+pub enum Fatal {
+    #[error("recycled while the file of '{0}' is missing: a real host dies of this")]
+    Missing(String),
+    #[error("recycled while the file of '{id}' is broken: a real host dies of this ({problem})")]
+    Broken { id: String, problem: String },
+}
+
 impl Host {
     pub fn start(options: Options) -> Self {
         let (world, down_until) = (World::default(), Instant::now());
@@ -60,7 +69,7 @@ impl Host {
     }
 
     /// Starts a new generation, on the topology's file as it is now.
-    pub fn recycle(&self, topology: Option<&str>) -> Result<(), String> {
+    pub fn recycle(&self, topology: Option<&str>, stepped: Option<bool>) -> Result<(), Fatal> {
         let mut state = self.lock();
         let id = topology
             .map(str::to_owned)
@@ -69,11 +78,14 @@ impl Host {
         let file = state
             .topologies()
             .remove(&id)
-            .or_else(|| stand_in().filter(|stand_in| stand_in.id == id));
-        let world = World::build(
-            &file.ok_or(format!("there is no topology '{id}'"))?,
-            state.generation + 1,
-        )?;
+            .or_else(|| stand_in().filter(|stand_in| stand_in.id == id))
+            .ok_or_else(|| Fatal::Missing(id.clone()))?;
+        let world = World::build(&file, state.generation + 1)
+            .map_err(|problem| Fatal::Broken { id, problem })?;
+
+        if let Some(stepped) = stepped {
+            state.options.stepped = stepped;
+        }
         state.generation += 1;
         state.down_until = Instant::now() + state.options.recycle;
         drop(state);

@@ -80,6 +80,7 @@ fn greet(host: &Host, client: mpsc::UnboundedSender<String>) {
     let known = world
         .graph
         .members()
+        .filter(|(id, _)| world.has_started(*id))
         .filter(|(id, member)| member.contract().is_none() || !world.value(*id).is_null());
     world.unsent = known.map(|(id, _)| (id, world.value(id).clone())).collect();
     state.publish();

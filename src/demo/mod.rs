@@ -3,6 +3,7 @@
 mod blocks;
 mod devhost;
 mod equipment;
+mod exceptions;
 mod gateway;
 mod hub;
 mod routes;

@@ -1,6 +1,7 @@
 //! The demo DevHost's HTTP API.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use axum::extract::{Path, Query, Request, State, WebSocketUpgrade};
 use axum::http::StatusCode;
@@ -11,7 +12,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
 
-use super::devhost::Host;
+use super::devhost::{Fatal, Host};
 use super::world::World;
 use super::{hub, runner};
 use crate::graph::{Kind, Ticks};
@@ -19,30 +20,33 @@ use crate::scenario::{DALE_SUFFIX, MAX_SECONDS, Scenario, Source, TOPOLOGY_SUFFI
 
 type Parameters = Query<HashMap<String, String>>;
 
+/// How long a host waits for a block to acknowledge a write, before it answers 200 all the same.
+const ACKNOWLEDGEMENT: Duration = Duration::from_secs(5);
+/// No real host answers with this status, so a complaint cannot be taken for one of its replies.
+const COMPLAINT: u16 = 599;
+
 pub fn router(host: Host) -> Router {
-    let hold = |paused| post(async move |State(host): State<Host>| host.lock().paused = paused);
     Router::new()
         .route("/hub", get(connect))
         .route("/api/configuration", get(configuration))
         .route("/api/control/status", get(status))
         .route("/api/control/step", post(async |State(host)| move_clock(&host, None)))
         .route("/api/control/advance", post(advance))
-        .route("/api/control/reset", post(async |State(host)| recycle(&host, None)))
+        .route("/api/control/reset", post(async |State(host)| recycle(&host, None, None)))
         .route("/api/control/clock-mode", post(clock_mode))
-        .route("/api/control/pause", hold(true))
-        .route("/api/control/resume", hold(false))
+        .route("/api/control/pause", post(pause))
+        .route("/api/control/resume", post(resume))
         .route("/api/state/{block}/{member}", get(state))
         .route("/api/dale/property/{service}/{member}", post(set))
         .route("/api/contracts/drive/{handler}/{provider}/{service}/{contract}", post(drive))
         .route("/api/topologies", get(topologies))
         .route("/api/topologies/validate", post(validate))
         .route("/api/topologies/{id}", get(topology))
-        .route(
-            "/api/topologies/{id}/switch",
-            post(async |State(host), Path(id): Path<String>| recycle(&host, Some(&id))),
-        )
+        .route("/api/topologies/{id}/switch", post(switch))
         .route("/api/logs/recent", get(log))
         .route("/api/messages", get(messages))
+        .route("/api/scenarios", get(scenarios))
+        .route("/api/scenarios/{id}", get(scenario))
         .route("/api/scenarios/{id}/apply", post(apply))
         .route("/api/scenarios/{id}/run", get(report))
         .fallback(get(Html(
@@ -95,6 +99,21 @@ async fn status(State(host): State<Host>) -> Json<Value> {
     }))
 }
 
+/// A real host logs every request. The demo logs only this one, which clients look for.
+async fn pause(State(host): State<Host>) {
+    let mut state = host.lock();
+    state.paused = true;
+    state.world.note(
+        "Information",
+        "Microsoft.AspNetCore.Hosting.Diagnostics",
+        "Request starting HTTP/1.1 POST http://localhost/api/control/pause - - 0".to_owned(),
+    );
+}
+
+async fn resume(State(host): State<Host>) {
+    host.lock().paused = false;
+}
+
 async fn advance(State(host): State<Host>, Query(query): Parameters) -> Response {
     match query
         .get("seconds")
@@ -116,6 +135,13 @@ fn move_clock(host: &Host, span: Option<Ticks>) -> Response {
             .into_response();
     }
     let end = span.map(|span| state.world.clock + span);
+
+    // As on a real host, a pause holds the timers but not the clock, so their ticks are lost.
+    if state.paused {
+        state.world.clock = end.unwrap_or(state.world.next_second());
+        return Json(json!({"virtualTimeUtc": state.world.clock.timestamp()})).into_response();
+    }
+
     loop {
         state.world.hop(end);
         state.publish();
@@ -125,18 +151,38 @@ fn move_clock(host: &Host, span: Option<Ticks>) -> Response {
     }
 }
 
-fn recycle(host: &Host, topology: Option<&str>) -> Response {
-    match host.recycle(topology) {
+fn recycle(host: &Host, topology: Option<&str>, stepped: Option<bool>) -> Response {
+    match host.recycle(topology, stepped) {
         Ok(()) => StatusCode::ACCEPTED.into_response(),
-        Err(error) => refuse(StatusCode::NOT_FOUND, error),
+        Err(fatal) => complain(host, &fatal),
     }
 }
 
+fn complain(host: &Host, fatal: &Fatal) -> Response {
+    host.lock()
+        .world
+        .note("Warning", "DevHost", fatal.to_string());
+
+    let status = StatusCode::from_u16(COMPLAINT).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+    refuse(status, fatal)
+}
+
+async fn switch(State(host): State<Host>, Path(id): Path<String>) -> Response {
+    if !host.lock().topologies().contains_key(&id) {
+        return refuse(
+            StatusCode::NOT_FOUND,
+            format!("there is no topology '{id}'"),
+        );
+    }
+
+    recycle(&host, Some(&id), None)
+}
+
 async fn clock_mode(State(host): State<Host>, Query(query): Parameters) -> Response {
-    host.lock().options.stepped = query
+    let stepped = query
         .get("stepped")
         .is_some_and(|stepped| stepped == "true");
-    recycle(&host, None)
+    recycle(&host, None, Some(stepped))
 }
 
 async fn state(
@@ -157,6 +203,17 @@ async fn set(
     Path((service, name)): Path<(String, String)>,
     Json(body): Json<Value>,
 ) -> Response {
+    match write_property(&host, &service, &name, &body["value"]) {
+        Some(response) => response,
+        None => {
+            tokio::time::sleep(ACKNOWLEDGEMENT).await;
+            StatusCode::OK.into_response()
+        }
+    }
+}
+
+/// `None` if the block never acknowledges the write.
+fn write_property(host: &Host, service: &str, name: &str, value: &Value) -> Option<Response> {
     let mut state = host.lock();
     let found = state
         .world
@@ -164,19 +221,22 @@ async fn set(
         .members()
         .find(|(_, m)| m.service_id == service && m.name == name && m.is_writable());
     let Some((id, kind)) = found.map(|(id, member)| (id, member.schema.kind)) else {
-        return refuse(
+        return Some(refuse(
             StatusCode::BAD_REQUEST,
             "there is no such writable property",
-        );
+        ));
     };
-    let written = state.world.write(id, body["value"].clone());
+
+    let written = state.world.write(id, value.clone());
     state.publish();
+
     match written {
-        Ok(()) => StatusCode::OK.into_response(),
-        Err(_) if kind.admits(&body["value"]) && kind != Kind::Integer => {
-            StatusCode::INTERNAL_SERVER_ERROR.into_response()
+        Ok(()) if !state.world.has_started(id) => None,
+        Ok(()) => Some(StatusCode::OK.into_response()),
+        Err(_) if kind.admits(value) && kind != Kind::Integer => {
+            Some(StatusCode::INTERNAL_SERVER_ERROR.into_response())
         }
-        Err(mistake) => refuse(StatusCode::BAD_REQUEST, mistake.problem),
+        Err(mistake) => Some(refuse(StatusCode::BAD_REQUEST, mistake.problem)),
     }
 }
 
@@ -211,9 +271,35 @@ async fn topologies(State(host): State<Host>) -> Json<Value> {
     let state = host.lock();
     let entry = |topology: &Topology| json!({"id": topology.id, "blocks": topology.blocks.len(), "error": World::build(topology, 0).err()});
     let listed: Value = state.topologies().values().map(entry).collect();
-    Json(
-        json!({"current": state.world.graph.topology, "canSwitch": true, "readOnly": true, "topologies": listed}),
-    )
+
+    Json(json!({
+        "current": state.world.graph.topology,
+        "canSwitch": true,
+        "readOnly": true,
+        "directory": full_path(&state.options.topologies),
+        "topologies": listed,
+    }))
+}
+
+async fn scenarios(State(host): State<Host>) -> Json<Value> {
+    let folder = host.lock().options.scenarios.clone();
+    let entry = |file: std::fs::DirEntry| {
+        let name = file.file_name().into_string().ok()?;
+        let id = name.strip_suffix(DALE_SUFFIX)?;
+        Some(json!({"id": id, "fileName": name}))
+    };
+    let files = std::fs::read_dir(&folder).into_iter().flatten().flatten();
+
+    Json(json!({
+        "directory": full_path(&folder),
+        "readOnly": true,
+        "scenarios": files.filter_map(entry).collect::<Value>(),
+    }))
+}
+
+/// `None` if there is no such folder.
+fn full_path(folder: &std::path::Path) -> Option<String> {
+    Some(folder.canonicalize().ok()?.display().to_string())
 }
 
 async fn topology(State(host): State<Host>, Path(id): Path<String>) -> Result<String, StatusCode> {
@@ -274,18 +360,26 @@ async fn messages(State(host): State<Host>, Query(query): Parameters) -> Json<Va
     )
 }
 
+fn read_scenario(host: &Host, id: &str) -> Option<Source> {
+    if id.contains(['/', '\\']) {
+        return None;
+    }
+
+    let name = format!("{id}{DALE_SUFFIX}");
+    let bytes = std::fs::read(host.lock().options.scenarios.join(&name)).ok()?;
+    Some(Source::decode(&name, &bytes))
+}
+
+async fn scenario(State(host): State<Host>, Path(id): Path<String>) -> Result<String, StatusCode> {
+    let source = read_scenario(&host, &id).ok_or(StatusCode::NOT_FOUND)?;
+    Ok(source.text)
+}
+
 async fn apply(State(host): State<Host>, Path(id): Path<String>) -> Response {
-    let (name, folder) = (
-        format!("{id}{DALE_SUFFIX}"),
-        host.lock().options.scenarios.clone(),
-    );
-    let Some(bytes) = Some(&name)
-        .filter(|_| !id.contains(['/', '\\']))
-        .and_then(|name| std::fs::read(folder.join(name)).ok())
-    else {
+    let Some(source) = read_scenario(&host, &id) else {
         return refuse(StatusCode::NOT_FOUND, "there is no such scenario");
     };
-    let scenario = Scenario::parse(Source::decode(&name, &bytes));
+    let scenario = Scenario::parse(source);
     if let Some(error) = scenario.findings.errors().first() {
         return refuse(
             StatusCode::UNPROCESSABLE_ENTITY,
@@ -293,13 +387,13 @@ async fn apply(State(host): State<Host>, Path(id): Path<String>) -> Response {
         );
     }
     if host.lock().world.graph.topology.as_deref() != scenario.topology() {
-        return match host.recycle(scenario.topology()) {
+        return match host.recycle(scenario.topology(), None) {
             Ok(()) => (
                 StatusCode::ACCEPTED,
                 Json(json!({"recycling": true, "topology": scenario.topology()})),
             )
                 .into_response(),
-            Err(error) => refuse(StatusCode::UNPROCESSABLE_ENTITY, error),
+            Err(fatal) => complain(&host, &fatal),
         };
     }
     let mut state = host.lock();

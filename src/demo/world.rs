@@ -5,6 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use serde_json::{Value, json};
 
 use super::blocks::{MODELS, Model};
+use super::exceptions::Exception;
 use crate::graph::{Format, Graph, LogLine, MemberId, Mistake, Ticks, duration, writable};
 use crate::scenario::Topology;
 use crate::text::suggest;
@@ -31,6 +32,8 @@ struct Block {
     /// The block at the other end of each linked interface.
     peers: HashMap<String, usize>,
     memory: f64,
+    /// False if it threw as it started. It then has no values, takes no writes and never runs.
+    has_started: bool,
 }
 
 impl World {
@@ -64,17 +67,26 @@ impl World {
                 .members_of(block)
                 .map(|(id, member)| (member.name.clone(), id))
                 .collect();
-            // A parameter gives the member of that name its first value.
+
+            let specs = (model.members)();
             let parameters = &file["logicBlockInstances"][index]["instantiationParameters"];
-            for spec in (model.members)() {
-                world.values[members[&spec.name].index()] =
-                    parameters.get(&spec.name).cloned().unwrap_or(spec.initial);
+            let exception = Exception::of_parameters(parameters, &specs);
+            if let Some(exception) = &exception {
+                push_bounded(&mut world.log, exception.log_line());
+            } else {
+                // A parameter gives the member of that name its first value.
+                for spec in specs {
+                    world.values[members[&spec.name].index()] =
+                        parameters.get(&spec.name).cloned().unwrap_or(spec.initial);
+                }
             }
+
             world.blocks.push(Block {
                 model,
                 members,
                 peers: HashMap::new(),
                 memory: 0.0,
+                has_started: exception.is_none(),
             });
         }
         let position = |name: &str| topology.blocks.iter().position(|block| block.name == name);
@@ -96,12 +108,24 @@ impl World {
         &self.values[member.index()]
     }
 
+    /// Whether the block that has this member got through its start.
+    pub fn has_started(&self, member: MemberId) -> bool {
+        let name = &self.graph[member].name;
+        self.blocks
+            .iter()
+            .all(|block| block.has_started || block.members.get(name) != Some(&member))
+    }
+
     /// Sets a member or drives a contract.
     pub fn write(&mut self, id: MemberId, value: Value) -> Result<(), Mistake> {
         let member = &self.graph[id];
         if let Some(mistake) = writable::refusal(&member.schema, &member.name, &value) {
             return Err(mistake);
         }
+        if !self.has_started(id) {
+            return Ok(());
+        }
+
         let by_clock = value
             .as_str()
             .filter(|_| member.schema.format == Format::Duration)
@@ -122,12 +146,16 @@ impl World {
 
     /// Moves the clock to the next whole second and runs the blocks, or stops short of that at `limit`.
     pub fn hop(&mut self, limit: Option<Ticks>) {
-        let next = Ticks::whole_seconds(self.clock.0 / Ticks::SECOND.0 + 1);
+        let next = self.next_second();
         self.clock = limit.map_or(next, |limit| limit.min(next));
         if self.clock == next {
             self.each(|model| model.tick);
             self.each(|model| model.react);
         }
+    }
+
+    pub fn next_second(&self) -> Ticks {
+        Ticks::whole_seconds(self.clock.0 / Ticks::SECOND.0 + 1)
     }
 
     pub fn note(&mut self, level: &str, category: &str, message: String) {
@@ -146,7 +174,9 @@ impl World {
 
     fn each(&mut self, phase: fn(&Model) -> fn(&mut Io)) {
         for block in 0..self.blocks.len() {
-            phase(self.blocks[block].model)(&mut Io { world: self, block });
+            if self.blocks[block].has_started {
+                phase(self.blocks[block].model)(&mut Io { world: self, block });
+            }
         }
     }
 }
@@ -198,6 +228,10 @@ impl Io<'_> {
     pub fn warn(&mut self, message: &str) {
         let name = self.world.graph.blocks[self.block].name.clone();
         self.world.note("Warning", &name, message.to_owned());
+    }
+
+    pub fn throw(&mut self, exception: &Exception) {
+        push_bounded(&mut self.world.log, exception.log_line());
     }
 
     fn read(&self, block: usize, name: &str) -> Value {
