@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 use crossterm::event::KeyEvent;
 
@@ -25,7 +26,8 @@ use crate::scenario::Scenario;
 pub type Ticket = u64;
 
 pub enum Message {
-    Key(KeyEvent),
+    /// A key, and when it was read from the terminal.
+    Key(KeyEvent, Instant),
     Paste(String),
     Resize(u16, u16),
     /// A signal, or the end of the terminal.

@@ -2,6 +2,7 @@
 
 mod action;
 mod effects;
+mod input;
 mod message;
 mod screen;
 mod state;
@@ -181,7 +182,7 @@ impl<W: Write> Player<W> {
 
     fn take(&mut self, message: Message) {
         match message {
-            Message::Key(_) | Message::Paste(_) => self.screen.key_pressed(),
+            Message::Key(..) | Message::Paste(_) => self.screen.key_pressed(),
             Message::Resize(..) => {
                 self.screen.key_pressed();
                 self.screen.forget();
@@ -200,6 +201,7 @@ impl<W: Write> Player<W> {
         if self.is_dirty && ready_at <= Instant::now() {
             self.screen
                 .show(view::draw(&self.app, &self.theme, self.ascii))?;
+            self.app.screen_was_drawn(self.screen.drawn_at());
             self.is_dirty = false;
         }
         let wait = if self.is_dirty {

@@ -38,6 +38,11 @@ impl<W: Write> Screen<W> {
         self.key_at = Instant::now();
     }
 
+    /// When the last screen was handed to the terminal.
+    pub fn drawn_at(&self) -> Instant {
+        self.drawn_at
+    }
+
     /// The next screen is drawn whole.
     pub fn forget(&mut self) {
         self.shown = Buffer::default();

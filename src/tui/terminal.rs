@@ -9,10 +9,11 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crossterm::clipboard::CopyToClipboard;
-use crossterm::event::{self, DisableBracketedPaste, EnableBracketedPaste, Event, KeyEventKind};
+use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 
+use super::input::Keyboard;
 use super::message::Message;
 
 /// How long the reader waits for a key before it looks whether the terminal is wanted elsewhere.
@@ -44,14 +45,13 @@ impl Terminal {
             reader: Arc::default(),
         };
         enter()?;
+
+        let resizes = messages.clone();
+        let keyboard = Keyboard::open(move || _ = resizes.send(resized()))?;
         let reader = Arc::clone(&terminal.reader);
-        // Never joined: after a hang-up, crossterm's reader may not return.
-        std::thread::spawn(move || {
-            while reader
-                .next()
-                .is_none_or(|message| messages.send(message).is_ok())
-            {}
-        });
+        // The thread is never joined, so that a dead terminal cannot hold up the exit.
+        std::thread::spawn(move || reader.forward(keyboard, &messages));
+
         Ok(terminal)
     }
 
@@ -117,22 +117,24 @@ impl Drop for Terminal {
 }
 
 impl Reader {
-    fn next(&self) -> Option<Message> {
-        if self.is_lent.load(Ordering::SeqCst) {
-            std::thread::sleep(READ_TURN / 10);
-            return None;
-        }
-        let _turn = self.turn.lock();
-        match event::poll(READ_TURN).and_then(|is_ready| is_ready.then(event::read).transpose()) {
-            Ok(Some(Event::Key(key))) if key.kind != KeyEventKind::Release => {
-                Some(Message::Key(key))
+    /// Passes input on until the terminal or the player is gone.
+    fn forward(&self, mut keyboard: Keyboard, messages: &Sender<Message>) {
+        loop {
+            if self.is_lent.load(Ordering::SeqCst) {
+                std::thread::sleep(READ_TURN / 10);
+                continue;
             }
-            Ok(Some(Event::Paste(text))) => Some(Message::Paste(text)),
-            Ok(Some(Event::Resize(..))) => Some(resized()),
-            Ok(_) => None,
-            Err(_) => {
-                std::thread::sleep(READ_TURN);
-                Some(Message::Interrupted)
+
+            let _turn = self.turn.lock();
+            let Ok(arrived) = keyboard.read(READ_TURN) else {
+                let _ = messages.send(Message::Interrupted);
+                return;
+            };
+
+            for message in arrived {
+                if messages.send(message).is_err() {
+                    return;
+                }
             }
         }
     }

@@ -87,7 +87,9 @@ fn picture() {
     terminal
         .sees("● live")
         .sees("the host is on")
-        .press("ry")
+        .press("r")
+        .sees("Run?")
+        .press("y")
         .sees("would not have held")
         .sees("d diff")
         .sees("q quit");

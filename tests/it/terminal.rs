@@ -155,3 +155,119 @@ fn a_second_player_is_told_who_has_the_host_and_watches_without_disturbing() {
         project.files(".stepdeck/runs").len() == 1
     });
 }
+
+#[test]
+fn a_yes_that_is_typed_ahead_writes_nothing_to_a_plc() {
+    let project = Project::of_samples();
+    let mut terminal = Terminal::open(&project, "play VLV-201-OPEN-001 --demo");
+
+    terminal
+        .sees("VLV-201")
+        .press("ry")
+        .sees("Write to the PLC?")
+        .sees("before the question");
+    assert!(project.files(".stepdeck/runs").is_empty());
+
+    terminal.press("y").sees("✓ passed");
+}
+
+#[test]
+fn the_late_tail_of_an_arrow_key_does_not_act() {
+    let project = Project::of_samples();
+    let mut terminal = Terminal::open(&project, "play warm-up --demo");
+    terminal.sees("19.0 °C").press(":").sees("Palette");
+
+    // The palette goes once the lone Esc has acted, so the tail is certain to be late.
+    terminal.press("\x1b").loses("Palette");
+    terminal.press("[A:").sees("Palette");
+    terminal.press("\x1b").loses("Palette");
+
+    // Had the tail's A acted, this one would turn the setting off.
+    terminal.press("A").sees("rerun on save is on");
+}
+
+#[test]
+fn esc_and_a_bracket_swallow_no_key() {
+    let project = Project::of_samples();
+    let mut terminal = Terminal::open(&project, "play warm-up --demo");
+
+    terminal.sees("19.0 °C").press("\x1b[q");
+    assert_eq!(terminal.exit_code(), 0);
+}
+
+#[test]
+fn a_plain_paste_arrives_whole_and_as_text() {
+    let project = Project::of_samples();
+    let mut terminal = Terminal::open(&project, "play warm-up --demo");
+    terminal.sees("19.0 °C").press("rvfnote:").sees("note:");
+
+    let paste = "quite a long line\r".repeat(170) + "the end";
+    terminal.press(&paste).sees("the end");
+    terminal.press("\r").sees("verdict saved");
+
+    project.run("report").says(&paste.replace('\r', " "));
+}
+
+#[test]
+fn a_huge_paste_is_refused_by_name_and_ctrl_c_still_quits() {
+    let text = "every run passes ".repeat(60_000);
+
+    for paste in [format!("\x1b[200~{text}\x1b[201~"), text] {
+        let project = Project::of_samples();
+        let mut terminal = Terminal::open(&project, "play warm-up --demo");
+
+        terminal.sees("19.0 °C").press(&paste).sees("64 KiB");
+        terminal.press(&paste).press("\x03");
+
+        assert_eq!(terminal.exit_code(), 130);
+        is_as_it_was(&mut terminal);
+    }
+}
+
+#[test]
+fn the_player_follows_the_size_of_its_terminal() {
+    let project = Project::of_samples();
+    let mut terminal = Terminal::open(&project, "play warm-up --demo");
+    terminal.sees("19.0 °C");
+
+    let lower = portable_pty::PtySize {
+        rows: 10,
+        cols: 80,
+        ..Default::default()
+    };
+    terminal.master.resize(lower).unwrap();
+
+    terminal.until("a screen of ten rows", |display| {
+        display
+            .parser
+            .screen()
+            .contents()
+            .trim_end()
+            .lines()
+            .count()
+            == 10
+    });
+}
+
+#[test]
+fn the_player_refuses_an_open_scenario_while_another_file_has_its_id() {
+    let project = Project::of_samples();
+    let mut terminal = Terminal::open(&project, "play warm-up --demo");
+    terminal.sees("19.0 °C");
+
+    let plc = project.read("scenarios/VLV-201-OPEN-001.json");
+    project.write(
+        "scenarios/warm-up.json",
+        plc.replace("VLV-201-OPEN-001", "warm-up"),
+    );
+    terminal
+        .sees("warm-up.json has the id")
+        .press("r")
+        .sees("cannot run");
+
+    std::fs::remove_file(project.root.join("scenarios/warm-up.json")).unwrap();
+    terminal
+        .loses("warm-up.json has the id")
+        .press("r")
+        .sees("✓ passed");
+}

@@ -100,6 +100,13 @@ impl Terminal {
         })
     }
 
+    #[track_caller]
+    pub fn loses(&mut self, text: &str) -> &mut Self {
+        self.until(&format!("the end of {text}"), |display| {
+            !display.parser.screen().contents().contains(text)
+        })
+    }
+
     pub fn look<T>(&self, at: impl FnOnce(&Display) -> T) -> T {
         at(&self.display.0.lock().unwrap())
     }

@@ -11,8 +11,9 @@ use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Instant;
 
-use crossterm::event::Event;
+use crossterm::event::KeyEvent;
 
 pub use deck::Deck;
 pub use editor::Editor;
@@ -62,6 +63,14 @@ pub enum Job {
     Recycle,
 }
 
+/// Input that waits for its turn.
+#[derive(Clone)]
+pub enum Typed {
+    /// A key, and when it was read from the terminal.
+    Key(KeyEvent, Instant),
+    Paste(String),
+}
+
 /// What stays as it is while the player runs.
 #[derive(Default)]
 pub struct Setting {
@@ -103,7 +112,9 @@ pub struct App {
     /// The items that the review queue has yet to show, while it is being walked.
     pub queue: Option<VecDeque<(String, usize)>>,
     /// Keys and pastes that came ahead of what they act on.
-    pub typed_ahead: VecDeque<Event>,
+    pub typed_ahead: VecDeque<Typed>,
+    /// When the key that is being acted on was read from the terminal.
+    pub key_read_at: Option<Instant>,
     pub effects: Vec<Effect>,
     /// `Some` once the player is to end, and true if that was by an interruption.
     pub quit: Option<bool>,

@@ -1,6 +1,7 @@
 //! What can lie over the main screen. Overlays stack, and the top one has the keys.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use tui_input::Input;
 
@@ -25,6 +26,8 @@ pub enum Overlay {
         scroll: Scroll,
         then: Deed,
         moves_equipment: bool,
+        /// When it was first on screen. Only a key that came later can agree to it.
+        shown_at: Option<Instant>,
     },
     Picker(Picker),
     Prompt(Prompt),

@@ -1,6 +1,7 @@
 //! The player through its real loop, on the demo hosts, with an emulated terminal at the other end.
 
 mod debugging;
+mod keyboard;
 mod library;
 mod monkey;
 mod reviewing;
@@ -13,7 +14,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::KeyCode;
 
 use super::message::{Message, TerminalJob};
-use super::state::{App, Contact};
+use super::state::{App, Contact, Overlay};
 use super::{Launch, Opening, Player, Theme};
 use crate::testing::Lab;
 
@@ -44,6 +45,13 @@ fn key(name: &str) -> Vec<KeyCode> {
         "Space" => KeyCode::Char(' '),
         text => return text.chars().map(KeyCode::Char).collect(),
     }]
+}
+
+fn has_unseen_question(app: &App) -> bool {
+    matches!(
+        app.overlays.last(),
+        Some(Overlay::Question { shown_at: None, .. })
+    )
 }
 
 impl Seat {
@@ -81,11 +89,22 @@ impl Seat {
         seat
     }
 
-    /// Names of keys and text to type, separated by spaces.
+    /// Names of keys and text to type, separated by spaces. A question is read before it is answered.
     fn press(&mut self, keys: &str) -> &mut Self {
-        keys.split(' ')
-            .flat_map(key)
-            .for_each(|code| self.player.take(Message::Key(code.into())));
+        for code in keys.split(' ').flat_map(key) {
+            if has_unseen_question(&self.player.app) {
+                self.until(|app| !has_unseen_question(app));
+            }
+            self.player.take(Message::Key(code.into(), Instant::now()));
+        }
+        self
+    }
+
+    /// Like `press`, but all the keys arrive before the next screen is drawn.
+    fn type_ahead(&mut self, keys: &str) -> &mut Self {
+        for code in keys.split(' ').flat_map(key) {
+            self.player.take(Message::Key(code.into(), Instant::now()));
+        }
         self
     }
 

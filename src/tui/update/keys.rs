@@ -1,17 +1,21 @@
 //! Decides where a key goes, and holds back those that are typed ahead of what they act on.
 
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+use std::time::Instant;
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use crate::engine::Phase;
 use crate::tui::action::{Action, Binding, Scope};
 use crate::tui::message::{Effect, TerminalJob};
-use crate::tui::state::{App, Choice, Deed, Focus, Judging, Overlay, Stage};
+use crate::tui::state::{App, Choice, Deed, Focus, Judging, Overlay, Stage, Typed};
 use crate::tui::theme::Tone;
 
 const MOST_TYPED_AHEAD: usize = 1000;
 
 impl App {
-    pub(super) fn key_pressed(&mut self, key: KeyEvent) {
+    pub(super) fn key_pressed(&mut self, key: KeyEvent, read_at: Instant) {
+        let key = without_alt_gr(key);
+
         match (key.code, key.modifiers) {
             (KeyCode::Char('c'), KeyModifiers::CONTROL) => self.quit = Some(true),
             (KeyCode::Char('z'), KeyModifiers::CONTROL) => {
@@ -20,41 +24,52 @@ impl App {
             (KeyCode::Char('l'), KeyModifiers::CONTROL) => {
                 self.ask_for(Effect::Terminal(TerminalJob::Repaint))
             }
-            (KeyCode::Char('j'), KeyModifiers::CONTROL) => self.key_pressed(KeyCode::Enter.into()),
-            // On a slow link, Esc and the key after it arrive together, and read as that key with Alt.
+            (KeyCode::Char('j'), KeyModifiers::CONTROL) => {
+                self.key_pressed(KeyCode::Enter.into(), read_at)
+            }
+            // A Unix terminal sends Alt and a key as Esc and that key, so it means that everywhere.
             (code, modifiers) if modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT => {
-                self.key_pressed(KeyCode::Esc.into());
-                self.key_pressed(code.into());
+                self.key_pressed(KeyCode::Esc.into(), read_at);
+                self.key_pressed(code.into(), read_at);
             }
-            (KeyCode::Esc | KeyCode::Char('x'), _) if matches!(self.typed_ahead.front(), Some(Event::Key(held)) if self.awaits_run(*held)) =>
-            {
-                self.typed_ahead = (key.code != KeyCode::Esc)
-                    .then_some(Event::Key(key))
-                    .into_iter()
-                    .collect();
-                self.notice = None;
+            (KeyCode::Esc, _) if self.is_waiting_for_run() => self.give_up_waiting(),
+            (KeyCode::Char('x'), _) if self.is_waiting_for_run() => {
+                self.give_up_waiting();
+                self.hold(Typed::Key(key, read_at));
             }
-            _ => self.hold(Event::Key(key)),
+            _ => self.hold(Typed::Key(key, read_at)),
         }
     }
 
-    pub(super) fn hold(&mut self, input: Event) {
-        self.typed_ahead
-            .extend((self.typed_ahead.len() < MOST_TYPED_AHEAD).then_some(input));
+    fn is_waiting_for_run(&self) -> bool {
+        matches!(self.typed_ahead.front(), Some(Typed::Key(key, _)) if self.awaits_run(*key))
+    }
+
+    fn give_up_waiting(&mut self) {
+        self.typed_ahead.clear();
+        self.notice = None;
+    }
+
+    pub(super) fn hold(&mut self, input: Typed) {
+        if self.typed_ahead.len() < MOST_TYPED_AHEAD {
+            self.typed_ahead.push_back(input);
+        }
     }
 
     pub(super) fn take_keys(&mut self) {
-        while let Some(input) = self
-            .typed_ahead
-            .front()
-            .filter(|_| self.quit.is_none())
-            .cloned()
+        while self.quit.is_none()
+            && let Some(input) = self.typed_ahead.front().cloned()
         {
-            let Event::Key(key) = input else {
-                self.typed_ahead.pop_front();
-                self.pasted(input.as_paste_event().unwrap_or_default());
-                continue;
+            let (key, read_at) = match input {
+                Typed::Key(key, read_at) => (key, read_at),
+                Typed::Paste(text) => {
+                    self.typed_ahead.pop_front();
+                    let done = self.pasted(&text);
+                    self.settle(done);
+                    continue;
+                }
             };
+
             if self.awaits_run(key) {
                 return self.say(
                     Tone::Info,
@@ -63,8 +78,11 @@ impl App {
             } else if self.awaits_disk(key) {
                 return;
             }
+
             self.typed_ahead.pop_front();
             self.notice = None;
+            self.key_read_at = Some(read_at);
+
             let done = match Binding::of_key(&self.scopes(), key) {
                 _ if self.takes_as_text(key) => self.typed(key),
                 Some(action) => self.act(action),
@@ -165,4 +183,16 @@ impl App {
                 .collect(),
         );
     }
+}
+
+/// Many keyboards need AltGr for `[`, `{` or `@`, and it is reported as Control and Alt together.
+/// No layout needs it for a plain letter, so that stays a chord.
+fn without_alt_gr(mut key: KeyEvent) -> KeyEvent {
+    let alt_gr = KeyModifiers::CONTROL | KeyModifiers::ALT;
+    let is_symbol = matches!(key.code, KeyCode::Char(c) if !c.is_ascii_alphabetic());
+
+    if is_symbol && key.modifiers.contains(alt_gr) {
+        key.modifiers -= alt_gr;
+    }
+    key
 }

@@ -7,6 +7,7 @@ mod keys;
 mod library;
 mod navigate;
 mod pages;
+mod questions;
 mod review;
 mod running;
 mod session;
@@ -15,9 +16,10 @@ mod values;
 
 use super::action::Action;
 use super::message::{Effect, Message, TerminalJob};
-use super::state::{App, Choice, Cursor, Deed, Live, Overlay, Picker, Scroll, Toned};
+use super::state::{App, Choice, Cursor, Deed, Live, Overlay, Picker, Scroll, Toned, Typed};
 use super::theme::Tone;
 use crate::engine::Pace;
+use crate::project::Library;
 
 pub use pages::{about, step_page};
 
@@ -27,13 +29,16 @@ type Done = Result<(), String>;
 impl App {
     pub fn update(&mut self, message: Message) -> Vec<Effect> {
         match message {
-            Message::Key(key) => self.key_pressed(key),
-            Message::Paste(text) => self.hold(crossterm::event::Event::Paste(text)),
+            Message::Key(key, read_at) => self.key_pressed(key, read_at),
+            Message::Paste(text) => self.hold(Typed::Paste(text)),
             Message::Resize(width, height) => self.size = (width, height),
             Message::Interrupted => self.quit = Some(true),
             Message::Notice(tone, words) => self.say(tone, words),
             Message::Reviewer(name) => self.reviewer = name,
-            Message::Library(library) => self.library_changed(library),
+            Message::Library(library) => {
+                self.renew_findings(&library);
+                self.library_changed(library);
+            }
             Message::Survey(survey) => self.surveyed(survey),
             Message::Loaded {
                 id,
@@ -144,11 +149,7 @@ impl App {
             Action::Override => return self.choose_override(),
             Action::History => return self.history(),
             Action::Sign => self.ask_name(),
-            Action::Yes => {
-                if let Some(Overlay::Question { then, .. }) = self.overlays.pop() {
-                    return self.perform(then);
-                }
-            }
+            Action::Yes => return self.agree(),
         }
         Ok(())
     }
@@ -195,14 +196,15 @@ impl App {
         });
     }
 
-    fn confirm(&mut self, title: &str, lines: Vec<Toned>, then: Deed) {
-        self.overlays.push(Overlay::Question {
-            title: title.to_owned(),
-            lines,
-            scroll: Scroll::default(),
-            then,
-            moves_equipment: false,
-        });
+    /// A file that has not changed still gains or loses an error when another takes or gives up its id.
+    fn renew_findings(&mut self, library: &Library) {
+        for deck in self.deck.iter_mut().chain(&mut self.parked) {
+            if let Some(now) = library.scenario(&deck.scenario.id)
+                && now.source.hash == deck.scenario.source.hash
+            {
+                deck.scenario = std::sync::Arc::clone(now);
+            }
+        }
     }
 
     fn pick(&mut self, title: &'static str, choices: Vec<Choice>) {

@@ -106,6 +106,7 @@ impl App {
             scroll,
             then,
             moves_equipment: true,
+            shown_at: None,
         });
     }
 

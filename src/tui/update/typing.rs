@@ -1,10 +1,12 @@
 //! Keys in the places where text is typed.
 
 use crossterm::event::{Event, KeyCode, KeyEvent};
+use tui_input::Input;
 use tui_input::backend::crossterm::EventHandler;
-use tui_input::{Input, InputRequest};
 
 use super::Done;
+use crate::text::one_line;
+use crate::tui::input::{MAX_TEXT_BYTES, TOO_MUCH_TEXT};
 use crate::tui::state::{App, Overlay, Purpose, Stage};
 
 impl App {
@@ -47,22 +49,40 @@ impl App {
             {
                 editor.fields[editor.cursor.at].cycle(sideways);
             }
-            (code, _) => self.edit_text(matches!(code, KeyCode::Char(_)), |input| {
-                _ = input.handle_event(&Event::Key(key))
-            }),
+            (code, _) => {
+                return self.edit_within_limit(matches!(code, KeyCode::Char(_)), |input| {
+                    input.handle_event(&Event::Key(key));
+                });
+            }
         }
         Ok(())
     }
 
     /// Pasted text is never taken for keys.
-    pub(super) fn pasted(&mut self, text: &str) {
-        if self.is_typing() {
-            let text = crate::text::fit(text.trim_end_matches(['\r', '\n']), 4000);
-            self.edit_text(true, |input| {
-                text.chars()
-                    .for_each(|c| _ = input.handle(InputRequest::InsertChar(c)))
-            });
+    pub(super) fn pasted(&mut self, text: &str) -> Done {
+        if !self.is_typing() {
+            return Err("a paste is ignored here, since no text is being typed".to_owned());
         }
+
+        self.notice = None;
+        let text = one_line(text.trim_end_matches(['\r', '\n']));
+        self.edit_within_limit(true, |input| insert(input, &text))
+    }
+
+    /// Makes an edit, unless the text would grow past its limit.
+    fn edit_within_limit(&mut self, inserts: bool, edit: impl FnOnce(&mut Input)) -> Done {
+        let mut done = Ok(());
+        self.edit_text(inserts, |input| {
+            let mut edited = input.clone();
+            edit(&mut edited);
+
+            if edited.value().len() > MAX_TEXT_BYTES {
+                done = Err(TOO_MUCH_TEXT.to_owned());
+            } else {
+                *input = edited;
+            }
+        });
+        done
     }
 
     fn edit_text(&mut self, inserts: bool, edit: impl FnOnce(&mut Input)) {
@@ -130,4 +150,15 @@ impl App {
         }
         Ok(())
     }
+}
+
+/// Inserts at the cursor in one go, since a character at a time would take quadratic time.
+fn insert(input: &mut Input, text: &str) {
+    let mut characters = input.value().chars();
+    let mut value: String = characters.by_ref().take(input.cursor()).collect();
+    value.push_str(text);
+
+    let cursor = value.chars().count();
+    value.extend(characters);
+    *input = Input::new(value).with_cursor(cursor);
 }
