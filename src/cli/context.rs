@@ -43,6 +43,9 @@ pub struct Shared {
     /// Use the built-in hosts, and the sample project where there is no scenarios directory
     #[arg(long, global = true, conflicts_with_all = ["port", "url", "gateway"])]
     pub demo: bool,
+    /// Accepted and ignored, as `dale scenario` does
+    #[arg(long = "project", global = true, hide = true, value_name = "FILE")]
+    _project: Option<PathBuf>,
 }
 
 pub struct Context {

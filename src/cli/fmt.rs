@@ -3,13 +3,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use atomic_write_file::AtomicWriteFile;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use serde_json::json;
 
 use super::context::Context;
 use super::output::{Exit, Outcome, ShapeFlag, say, usage};
 use crate::author::tidy;
 use crate::project::Library;
-use crate::scenario::Source;
 use crate::text::count;
 
 /// Rewrite PLC scenarios with sorted keys and two spaces, keeping a .bak of each
@@ -54,11 +54,11 @@ impl Args {
                 invalid.push(&source.name);
                 continue;
             };
-            if Source::decode(&source.name, text.as_bytes()).hash != source.hash {
+            if text != with_line_feeds(&source.text) {
                 let written = if self.check {
                     Ok(())
                 } else {
-                    replace(&path, &text)
+                    replace(&path, &text.replace('\n', line_ending(&source.text)))
                 };
                 written.map_err(|error| {
                     Exit::Unknown
@@ -98,9 +98,40 @@ impl Args {
     }
 }
 
+/// Line endings are git's and the editor's business, so they never make a file untidy.
+fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The ending of the first line stands for them all.
+fn line_ending(text: &str) -> &'static str {
+    match text.find(['\r', '\n']) {
+        Some(at) if text[at..].starts_with("\r\n") => "\r\n",
+        _ => "\n",
+    }
+}
+
+/// The text in the encoding of the file that it replaces, with a byte-order mark if that had one.
+fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
+    let Some((encoding, _)) = Encoding::for_bom(old) else {
+        return text.into();
+    };
+
+    let marked = format!("\u{feff}{text}");
+    if encoding == UTF_16LE {
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        marked.into_bytes()
+    }
+}
+
 fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+    let bytes = encode_like(&std::fs::read(path)?, text);
     std::fs::copy(path, path.with_added_extension("bak"))?;
+
     let mut file = AtomicWriteFile::open(path.canonicalize()?)?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(&bytes)?;
     file.commit()
 }

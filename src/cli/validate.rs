@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use crate::host::devhost::Configuration;
 use crate::host::gateway::Gateway;
 use crate::project::Library;
 use crate::scenario::{Diagnostic, Findings, Scenario, Source};
-use crate::text::count;
+use crate::text::{count, one_line};
 
 /// Check the scenario and topology files
 #[derive(clap::Args)]
@@ -56,6 +56,7 @@ impl Args {
             .iter()
             .map(|c| (c.graph.topology.as_deref(), &*c.graph))
             .collect();
+        let configured: Vec<&str> = graphs.keys().flatten().copied().collect();
         let workspace = &*context.workspace;
         let checked = library
             .scenarios
@@ -65,12 +66,14 @@ impl Args {
                 let graph = scenario
                     .topology()
                     .and_then(|topology| graphs.get(&Some(topology)).copied());
-                let findings = workspace.findings(scenario, graph, &library);
+                let findings =
+                    workspace.findings_with_presets(scenario, graph, &library, &configured);
+                let skipped = scenario.topology().filter(|topology| {
+                    graph.is_none() && library.topology_meant_by(topology, &configured).is_none()
+                });
                 Checked {
                     source: &scenario.source,
-                    skipped: scenario
-                        .topology()
-                        .filter(|topology| graph.is_none() && !library.lacks_topology(topology)),
+                    skipped,
                     findings,
                 }
             });
@@ -109,7 +112,7 @@ impl Args {
         };
         context
             .output
-            .either(json, || text(&files, errors, warnings))?;
+            .either(json, || text(&files, &library, errors, warnings))?;
         obstacle
             .iter()
             .for_each(|obstacle| say(&format!("error: {obstacle}")));
@@ -158,7 +161,7 @@ impl Checked<'_> {
     }
 }
 
-fn text(files: &[Checked], errors: usize, warnings: usize) -> Vec<String> {
+fn text(files: &[Checked], library: &Library, errors: usize, warnings: usize) -> Vec<String> {
     let rendered = |file: &Checked| {
         file.findings
             .iter()
@@ -166,10 +169,17 @@ fn text(files: &[Checked], errors: usize, warnings: usize) -> Vec<String> {
             .collect::<Vec<_>>()
     };
     let mut lines: Vec<String> = files.iter().flat_map(rendered).collect();
-    let mut topologies: Vec<&str> = files.iter().filter_map(|file| file.skipped).collect();
-    let skipped = topologies.len();
-    topologies.sort_unstable();
-    topologies.dedup();
+
+    let skipped = files.iter().filter(|file| file.skipped.is_some()).count();
+    let topologies: BTreeSet<&str> = files.iter().filter_map(|file| file.skipped).collect();
+    let topologies = Vec::from_iter(topologies);
+    for preset in topologies.iter().filter(|id| library.lacks_topology(id)) {
+        lines.push(format!(
+            "note: the topology '{}' has no file, so it is taken for a C# preset, and the name paths on it are skipped",
+            one_line(preset)
+        ));
+    }
+
     let reason = format!(
         " (name paths unchecked: no configuration for {})",
         crate::text::list(&topologies, 5)

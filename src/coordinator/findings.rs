@@ -14,19 +14,29 @@ impl Workspace {
         graph: Option<&Graph>,
         library: &Library,
     ) -> Findings {
-        let mut findings = graph.map_or_else(
-            || scenario.findings.clone(),
-            |graph| Plan::resolve(scenario, graph).1,
-        );
+        self.findings_with_presets(scenario, graph, library, &[])
+    }
+
+    /// The same, given the names of topologies that are known to exist with or without a file.
+    pub fn findings_with_presets(
+        &self,
+        scenario: &Scenario,
+        graph: Option<&Graph>,
+        library: &Library,
+        presets: &[&str],
+    ) -> Findings {
+        let mut findings = match graph {
+            Some(graph) => Plan::resolve(scenario, graph).1,
+            None => scenario.findings.clone(),
+        };
         findings.extend(self.version_findings(scenario));
-        if let (Dialect::Dale { topology_span, .. }, Some(id), None) =
-            (&scenario.dialect, scenario.topology(), graph)
-            && library.lacks_topology(id)
+
+        if graph.is_none()
+            && let Dialect::Dale { topology_span, .. } = &scenario.dialect
+            && let Some(id) = scenario.topology()
+            && let Some(meant) = library.topology_meant_by(id, presets)
         {
-            let fix = suggest(
-                id,
-                library.topology_files().iter().map(|file| file.id.as_str()),
-            );
+            let fix = suggest(id, [meant]);
             findings.error(*topology_span, format!("there is no topology '{id}'"), fix);
         }
         findings

@@ -16,11 +16,15 @@ pub fn interruption() -> impl Future<Output = Signal> {
 
     use tokio::signal::unix::{SignalKind, signal};
 
-    let kinds = [
+    let mut kinds = vec![
         (SignalKind::terminate(), Signal::Terminate),
-        (SignalKind::hangup(), Signal::Terminate),
         (SignalKind::interrupt(), Signal::Interrupt),
     ];
+    // A handler would undo what `nohup` has arranged.
+    if !is_hang_up_ignored() {
+        kinds.push((SignalKind::hangup(), Signal::Terminate));
+    }
+
     let mut streams: Vec<_> = kinds
         .into_iter()
         .filter_map(|(kind, meaning)| Some((signal(kind).ok()?, meaning)))
@@ -31,6 +35,19 @@ pub fn interruption() -> impl Future<Output = Signal> {
             .find_map(|(stream, meaning)| stream.poll_recv(context).is_ready().then_some(*meaning));
         arrived.map_or(Poll::Pending, Poll::Ready)
     })
+}
+
+/// Whether this process was started with SIGHUP ignored.
+///
+/// Asking the system takes `unsafe`, or a `/proc` that macOS lacks. But a child inherits an ignored
+/// signal, so a shell that survives its own hang-up gives the answer on any Unix.
+#[cfg(unix)]
+fn is_hang_up_ignored() -> bool {
+    std::process::Command::new("/bin/sh")
+        .args(["-c", "kill -HUP $$"])
+        .env_clear()
+        .output()
+        .is_ok_and(|shell| shell.status.success())
 }
 
 #[cfg(not(unix))]

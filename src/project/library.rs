@@ -10,8 +10,10 @@ use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
 
-use super::Project;
+use super::leftovers::is_leftover;
+use super::{Project, namesakes};
 use crate::scenario::{DALE_SUFFIX, MAX_FILE_BYTES, Scenario, Source, TOPOLOGY_SUFFIX, Topology};
+use crate::text::nearest;
 
 /// A file this young is read again, since a second save may leave its size and its time stamp as they were.
 const FRESH: Duration = Duration::from_secs(3);
@@ -49,6 +51,17 @@ impl Library {
         self.topologies
             .as_ref()
             .is_some_and(|files| !files.iter().any(|file| file.id == id))
+    }
+
+    /// The known topology that `id` is most likely a slip for, if it has no file. An id that is like
+    /// none of them may be a preset, which the host defines in C#.
+    pub fn topology_meant_by<'a>(&'a self, id: &str, presets: &[&'a str]) -> Option<&'a str> {
+        if !self.lacks_topology(id) || presets.contains(&id) {
+            return None;
+        }
+
+        let files = self.topology_files().iter().map(|file| file.id.as_str());
+        nearest(id, files.chain(presets.iter().copied()))
     }
 
     pub fn topology_files(&self) -> &[Arc<Topology>] {
@@ -155,6 +168,7 @@ impl Scanner {
         library
             .scenarios
             .sort_by(|a, b| (&a.id, a.is_plc()).cmp(&(&b.id, b.is_plc())));
+        namesakes::refuse(&mut library.scenarios);
         Some(library)
     }
 }
@@ -168,13 +182,34 @@ fn identities(
     relevant.map(|(path, (_, content))| (path, content.identity()))
 }
 
-/// Hidden files are left out: they are editors' lock files and the like.
+/// The files of a folder, without what editors and other tools have left there.
 fn entries(folder: &Path) -> Option<Vec<PathBuf>> {
-    let visible = fs::read_dir(folder)
-        .ok()?
-        .flatten()
-        .filter(|e| !e.file_name().as_encoded_bytes().starts_with(b"."));
-    Some(visible.map(|entry| entry.path()).collect())
+    let entries = fs::read_dir(folder).ok()?.flatten();
+    let wanted = entries.filter(|entry| !is_leftover(folder, &entry.file_name().to_string_lossy()));
+    Some(wanted.map(|entry| entry.path()).collect())
+}
+
+/// Reads the scenario of this id, and of the other files only those that may share the id.
+pub(super) fn read_by_id(folder: &Path, id: &str) -> Option<Scenario> {
+    let stem = namesakes::folded(id);
+    let names = [format!("{stem}{DALE_SUFFIX}"), format!("{stem}.json")];
+
+    let mut paths = entries(folder)?;
+    paths.retain(|path| {
+        let name = file_name(path);
+        name.ends_with(".json") && names.contains(&namesakes::folded(&name))
+    });
+
+    let mut scenarios: Vec<_> = paths
+        .iter()
+        .filter_map(|path| read_scenario(path))
+        .map(Arc::new)
+        .collect();
+    scenarios.sort_by_key(|scenario| scenario.is_plc());
+    namesakes::refuse(&mut scenarios);
+
+    let found = scenarios.into_iter().find(|scenario| scenario.id == id)?;
+    Some(Arc::unwrap_or_clone(found))
 }
 
 fn stamp(path: &Path) -> Stamp {
@@ -201,7 +236,7 @@ fn read(path: &Path, suffix: &str) -> Content {
 }
 
 /// `None` for JSON that merely lies beside the scenarios.
-pub(super) fn read_scenario(path: &Path) -> Option<Scenario> {
+fn read_scenario(path: &Path) -> Option<Scenario> {
     let source = read_source(path);
     let by_name = source.name.ends_with(DALE_SUFFIX) || Scenario::is_named_like_plc(&source.name);
     (by_name || Scenario::resembles_plc(&source)).then(|| Scenario::parse(source))
@@ -236,9 +271,7 @@ fn file_name(path: &Path) -> String {
 
 fn near_miss(path: &Path, name: &str, suffix: &str) -> Option<String> {
     let lower = name.to_lowercase();
-    let is_leftover = [".bak", "~", ".orig", ".swp", ".tmp", ".schema.json"]
-        .iter()
-        .any(|end| lower.ends_with(end));
+    let is_schema = lower.ends_with(".schema.json");
     let is_near = |at: &usize| {
         let end = name[*at..].to_lowercase();
         end.starts_with(suffix)
@@ -255,7 +288,7 @@ fn near_miss(path: &Path, name: &str, suffix: &str) -> Option<String> {
         .map(|(at, _)| at)
         .find(is_near)
     {
-        _ if is_leftover || path.is_dir() => None,
+        _ if is_schema || path.is_dir() => None,
         Some(at) => advice(format!("{}{suffix}", &name[..at])),
         None if lower.ends_with(".json") => {
             let (stem, source) = (&name[..name.len() - ".json".len()], read_source(path));

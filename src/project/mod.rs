@@ -1,6 +1,8 @@
 //! Finds the folders and the settings, and loads and watches the files.
 
+mod leftovers;
 mod library;
+mod namesakes;
 mod settings;
 mod watch;
 
@@ -83,16 +85,9 @@ impl Project {
             .ok_or_else(|| self.unknown(id, &Library::load(self)))
     }
 
+    /// It lists the folder, to find any file that shares the id. For many ids, load the [`Library`].
     pub fn read(&self, id: &str) -> Option<Scenario> {
-        let names = [format!("{id}{DALE_SUFFIX}"), format!("{id}.json")];
-        let paths = names
-            .iter()
-            .filter(|_| !id.contains(['/', '\\']))
-            .map(|name| self.scenarios.join(name));
-        let mut found = paths
-            .filter(|path| path.exists())
-            .filter_map(|path| library::read_scenario(&path));
-        found.find(|scenario| scenario.id == id)
+        library::read_by_id(&self.scenarios, id)
     }
 
     /// Why there is no scenario of this id.

@@ -88,9 +88,9 @@ fn with_no_configuration_it_fails_unless_only_the_structure_is_wanted() {
 }
 
 #[test]
-fn a_topology_that_is_nowhere_or_broken_is_an_error() {
+fn a_topology_that_is_misspelt_or_broken_is_an_error() {
     let project = Project::of_samples();
-    project.scenario("lost", json!({"topology": "sight"}));
+    project.scenario("lost", json!({"topology": "stie"}));
     project.edit(
         "topologies/default.topology.json",
         "\"Thermostat\" }",
@@ -99,7 +99,7 @@ fn a_topology_that_is_nowhere_or_broken_is_an_error() {
     project
         .run("validate --structure-only")
         .exits(1)
-        .says("there is no topology 'sight'")
+        .says("there is no topology 'stie'")
         .says("has a dot");
 }
 
