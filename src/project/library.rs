@@ -89,7 +89,7 @@ impl Content {
 }
 
 /// A file's size and time, once it is old enough for them to vouch for its content.
-type Stamp = Option<(u64, SystemTime)>;
+pub(super) type Stamp = Option<(u64, SystemTime)>;
 
 /// Scans again and again, and reads only the files that may have changed.
 pub struct Scanner {
@@ -183,36 +183,13 @@ fn identities(
 }
 
 /// The files of a folder, without what editors and other tools have left there.
-fn entries(folder: &Path) -> Option<Vec<PathBuf>> {
+pub(super) fn entries(folder: &Path) -> Option<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).ok()?.flatten();
     let wanted = entries.filter(|entry| !is_leftover(folder, &entry.file_name().to_string_lossy()));
     Some(wanted.map(|entry| entry.path()).collect())
 }
 
-/// Reads the scenario of this id, and of the other files only those that may share the id.
-pub(super) fn read_by_id(folder: &Path, id: &str) -> Option<Scenario> {
-    let stem = namesakes::folded(id);
-    let names = [format!("{stem}{DALE_SUFFIX}"), format!("{stem}.json")];
-
-    let mut paths = entries(folder)?;
-    paths.retain(|path| {
-        let name = file_name(path);
-        name.ends_with(".json") && names.contains(&namesakes::folded(&name))
-    });
-
-    let mut scenarios: Vec<_> = paths
-        .iter()
-        .filter_map(|path| read_scenario(path))
-        .map(Arc::new)
-        .collect();
-    scenarios.sort_by_key(|scenario| scenario.is_plc());
-    namesakes::refuse(&mut scenarios);
-
-    let found = scenarios.into_iter().find(|scenario| scenario.id == id)?;
-    Some(Arc::unwrap_or_clone(found))
-}
-
-fn stamp(path: &Path) -> Stamp {
+pub(super) fn stamp(path: &Path) -> Stamp {
     let metadata = fs::metadata(path).ok()?;
     let modified = metadata.modified().ok()?;
     let age = modified.elapsed().unwrap_or_else(|ahead| ahead.duration());
@@ -236,7 +213,7 @@ fn read(path: &Path, suffix: &str) -> Content {
 }
 
 /// `None` for JSON that merely lies beside the scenarios.
-fn read_scenario(path: &Path) -> Option<Scenario> {
+pub(super) fn read_scenario(path: &Path) -> Option<Scenario> {
     let source = read_source(path);
     let by_name = source.name.ends_with(DALE_SUFFIX) || Scenario::is_named_like_plc(&source.name);
     (by_name || Scenario::resembles_plc(&source)).then(|| Scenario::parse(source))
@@ -262,7 +239,7 @@ pub fn read_source(path: &Path) -> Source {
     )
 }
 
-fn file_name(path: &Path) -> String {
+pub(super) fn file_name(path: &Path) -> String {
     path.file_name()
         .unwrap_or_default()
         .to_string_lossy()

@@ -1,5 +1,6 @@
 //! Finds the folders and the settings, and loads and watches the files.
 
+mod index;
 mod leftovers;
 mod library;
 mod namesakes;
@@ -7,6 +8,7 @@ mod settings;
 mod watch;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 
@@ -16,6 +18,7 @@ pub use watch::follow;
 
 use crate::scenario::{DALE_SUFFIX, Scenario};
 use crate::text::{digest, suggest};
+use index::Index;
 
 const USUAL_FOLDERS: [&str; 2] = ["scenarios", "testing/scenarios"];
 
@@ -25,6 +28,7 @@ pub struct Project {
     /// As the user gave it. It need not exist yet.
     pub scenarios: PathBuf,
     pub root: PathBuf,
+    index: Arc<Index>,
 }
 
 impl Project {
@@ -41,7 +45,11 @@ impl Project {
             Some(_) => scenarios.parent().map(Path::to_owned).unwrap_or_default(),
             None => scenarios.join(".."),
         };
-        Self { scenarios, root }
+        Self {
+            scenarios,
+            root,
+            index: Arc::default(),
+        }
     }
 
     /// The root in a form that a process can be started in.
@@ -85,9 +93,18 @@ impl Project {
             .ok_or_else(|| self.unknown(id, &Library::load(self)))
     }
 
-    /// It lists the folder, to find any file that shares the id. For many ids, load the [`Library`].
+    /// Reads the scenario of this id, and of the other files only those that may share the id.
     pub fn read(&self, id: &str) -> Option<Scenario> {
-        library::read_by_id(&self.scenarios, id)
+        let paths = self.index.files_of(&self.scenarios, id);
+        let mut scenarios: Vec<_> = paths
+            .iter()
+            .filter_map(|path| library::read_scenario(path))
+            .map(Arc::new)
+            .collect();
+        namesakes::refuse(&mut scenarios);
+
+        let found = scenarios.into_iter().find(|scenario| scenario.id == id)?;
+        Some(Arc::unwrap_or_clone(found))
     }
 
     /// Why there is no scenario of this id.

@@ -1,0 +1,78 @@
+//! Finds the files that may have an id, in any letter case, without listing the folder for each id.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::library::{Stamp, entries, file_name, stamp};
+use super::namesakes::folded;
+use crate::scenario::DALE_SUFFIX;
+
+/// The names in a scenarios folder, kept until the folder's time stamp says that they changed.
+#[derive(Debug, Default)]
+pub struct Index(Mutex<Listing>);
+
+#[derive(Debug, Default)]
+struct Listing {
+    stamp: Stamp,
+    by_folded_name: HashMap<String, Vec<PathBuf>>,
+}
+
+impl Index {
+    pub fn files_of(&self, folder: &Path, id: &str) -> Vec<PathBuf> {
+        let mut listing = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+
+        let now = stamp(folder);
+        if now.is_none() || now != listing.stamp {
+            *listing = Listing::of(folder, now);
+        }
+
+        let stem = folded(id);
+        [format!("{stem}{DALE_SUFFIX}"), format!("{stem}.json")]
+            .iter()
+            .filter_map(|name| listing.by_folded_name.get(name))
+            .flatten()
+            .cloned()
+            .collect()
+    }
+}
+
+impl Listing {
+    fn of(folder: &Path, stamp: Stamp) -> Self {
+        let mut by_folded_name: HashMap<_, Vec<_>> = HashMap::new();
+        for path in entries(folder).unwrap_or_default() {
+            let name = file_name(&path);
+            if name.ends_with(".json") {
+                by_folded_name.entry(folded(&name)).or_default().push(path);
+            }
+        }
+
+        Self {
+            stamp,
+            by_folded_name,
+        }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs::{self, File};
+    use std::time::SystemTime;
+
+    use super::*;
+
+    #[test]
+    fn a_file_that_comes_to_a_folder_that_was_long_still_is_found() {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        let index = Index::default();
+
+        fs::write(folder.join("pump.scenario.json"), "").unwrap();
+        let long_ago = SystemTime::UNIX_EPOCH;
+        File::open(folder).unwrap().set_modified(long_ago).unwrap();
+        assert_eq!(index.files_of(folder, "pump").len(), 1);
+
+        fs::write(folder.join("PUMP.json"), "").unwrap();
+        assert_eq!(index.files_of(folder, "pump").len(), 2);
+    }
+}
