@@ -303,13 +303,13 @@ pub fn plc() -> Value {
         when(
             "comparison",
             &comparisons[4..],
-            json!({"required": ["tolerance"], "properties": {"tolerance": number}})
+            json!({"required": ["tolerance"]})
         ),
     ]);
     let version = json!({"type": "string", "pattern": "^(0|[1-9]\\d*)(\\.(0|[1-9]\\d*)){2}([-+][0-9A-Za-z.+-]+)?$"});
     let related = object(
-        json!({"type": name(), "udt_path": name(), "role": name()}),
-        json!({}),
+        json!({"type": name(), "udt_path": name()}),
+        json!({"role": text()}),
     );
     let sections = json!({
         "identity": object(

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::conceal::conceal;
 use super::recorder::Recorder;
 use crate::engine::Sink;
-use crate::graph::{Ticks, mask};
+use crate::graph::Ticks;
 use crate::host::Fault;
 use crate::host::devhost::{Configuration, DevHost, HostStatus, Link};
-use crate::record::{Ending, Event, Outcome, Run, Status, StepResult};
+use crate::record::{Ending, Event, Outcome, Status, StepResult};
 use crate::scenario::Section;
 
 const APPLIES: usize = 4;
@@ -155,50 +156,4 @@ fn sample(report: &Value, step: Option<usize>, at: Ticks, recorder: &mut Recorde
         qualities: Vec::new(),
     });
     recorder.event(Event::Sample { step, at, values });
-}
-
-/// The host's report spells out write-only values.
-fn conceal(report: &mut Value, run: &Run) {
-    let (graph, scenario) = (&run.graph, &run.scenario);
-    for step in &scenario.steps {
-        let mut names = step
-            .action
-            .reads()
-            .into_iter()
-            .chain(step.action.write().map(|(name, _)| name));
-        let is_secret = names.any(|name| {
-            graph
-                .resolve(&name.text)
-                .is_ok_and(|found| graph[found.member].schema.has_secret())
-        });
-        if let Some(row) = report[key_of(step.section)][step.index]
-            .as_object_mut()
-            .filter(|_| is_secret)
-        {
-            row.insert("argument".to_owned(), step.argument().into());
-            row.entry("detail")
-                .and_modify(|detail| *detail = detail.as_str().map(|_| mask::HIDDEN).into());
-        }
-    }
-    let traces = report["watchTrace"].as_array_mut().into_iter().flatten();
-    for (key, value) in traces
-        .filter_map(|trace| trace.get_mut("values")?.as_object_mut())
-        .flatten()
-    {
-        let name = scenario
-            .watch
-            .iter()
-            .find(|name| name.text.eq_ignore_ascii_case(key));
-        if let Some(address) = name.and_then(|name| graph.resolve(&name.text).ok()) {
-            let whole = &graph[address.member].schema;
-            *value = mask::secrets(
-                if whole.write_only {
-                    whole
-                } else {
-                    graph.schema(&address)
-                },
-                value.take(),
-            );
-        }
-    }
 }

@@ -1,5 +1,6 @@
 //! All around a run that the player and `run` share: locks, recording, pruning, rewinding and suites.
 
+mod conceal;
 mod findings;
 mod git;
 mod guard;

@@ -31,14 +31,18 @@ impl Preparation {
                 .as_ref()
                 .and_then(|configuration| configuration.graph.topology.clone()),
         };
-        // A run that never reached its graph is masked by the one that was last seen.
+
+        // A run that never reached its graph is masked by the one that was last seen. With none at
+        // all, no name resolves, and so no value is stored.
         let last_seen = || {
-            workspace
-                .configuration(job.scenario.topology()?, host.demo)
-                .or(configuration.clone())
+            let topology = job.scenario.topology()?;
+            let running = configuration
+                .clone()
+                .filter(|running| running.graph.topology.as_deref() == Some(topology));
+            running.or_else(|| workspace.configuration(topology, host.demo))
         };
         let masking = self.graph.clone().or_else(|| Some(last_seen()?.graph));
-        let redacted = masking.and_then(|graph| job.scenario.redacted(&graph));
+        let redacted = job.scenario.redacted(&masking.unwrap_or_default());
         let scenario = redacted.map_or_else(|| Arc::clone(&job.scenario), Arc::new);
         let mut header = Header::new(&scenario.source, host, started);
         header.by_host = job.by_host && !scenario.is_plc();

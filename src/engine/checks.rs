@@ -137,8 +137,8 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
                 other,
             );
             let mixed = check
-                .mixes_boolean_and_number(graph, actual)
-                .then_some("; a boolean is not a number");
+                .kind_mismatch(graph, actual)
+                .map(|why| format!("; {why}"));
             format!(
                 "expected {path} {expected}, but was {}{}",
                 reader.exact(&seen[0].value),
@@ -197,11 +197,7 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
             if differing.is_empty() {
                 return Ok(Outcome::new(StepResult::Ok, "all read back"));
             } else if left.is_zero() {
-                let words: Vec<_> = differing
-                    .iter()
-                    .map(|(_, finding)| finding.words.as_str())
-                    .collect();
-                let detail = format!("the initial state did not read back: {}", list(&words, 5));
+                let detail = self.why_not_read_back(&differing);
                 let seen = differing
                     .into_iter()
                     .flat_map(|(_, finding)| finding.seen)
@@ -215,5 +211,25 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
             self.rest((POLL * 2).min(left), |_| false).await?;
             self.gate().await?;
         }
+    }
+
+    fn why_not_read_back(&self, differing: &[(&Check<Address>, Finding)]) -> String {
+        let words: Vec<_> = differing.iter().map(|(_, found)| &found.words).collect();
+        let detail = format!("the initial state did not read back: {}", list(&words, 5));
+
+        // A bad quality or a value of another kind is a cause, and the words name it already.
+        let is_unexplained = |(check, found): &(&Check<Address>, Finding)| {
+            let actual = &found.seen[0].value;
+            found.doubt().is_none() && check.kind_mismatch(&self.script.graph, actual).is_none()
+        };
+        if !differing.iter().any(is_unexplained) {
+            return detail;
+        }
+
+        format!(
+            "{detail}. The gateway took the write, so the PLC may have changed the tag again. If \
+             it is a handshake bit that the PLC clears at once, write it in 'sequence' instead of \
+             'initial_state'. If its tag group is slow, raise --verify-timeout"
+        )
     }
 }

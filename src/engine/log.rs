@@ -62,10 +62,11 @@ impl LogSchedule {
 impl<T: Target, S: Sink> Engine<'_, T, S> {
     /// Records the lines that the host has logged since the last read.
     pub(super) async fn record_log(&mut self) {
-        let lines = self.target.take_log().await;
+        let mut lines = self.target.take_log().await;
         self.log_schedule.count_read(lines.len(), Instant::now());
 
         if !lines.is_empty() {
+            self.secrets.hide_in_log(&mut lines);
             self.sink.event(Event::Logged(lines));
         }
     }

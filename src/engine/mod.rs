@@ -23,7 +23,7 @@ pub use control::{Breaks, Command, Controls, Pace, Phase};
 pub use writes::HandWrite;
 
 use self::log::LogSchedule;
-use crate::graph::{Address, Change, Graph, MemberId, Reading, Ticks};
+use crate::graph::{Address, Change, Graph, MemberId, Reading, Secrets, Ticks};
 use crate::host::{Fault, Target};
 use crate::record::{Ending, Event, Outcome, Status, StepResult};
 use crate::scenario::{Action, Plan, Scenario, Section};
@@ -71,6 +71,8 @@ pub struct Engine<'a, T, S> {
     failed: Option<usize>,
     lost: Option<Fault>,
     log_schedule: LogSchedule,
+    /// The write-only values met so far, which are struck from whatever the host says in words.
+    secrets: Secrets,
 }
 
 impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
@@ -92,6 +94,7 @@ impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
             failed: None,
             lost: None,
             log_schedule: LogSchedule::new(),
+            secrets: script.scenario.secrets(&script.graph),
             script,
         }
     }
@@ -236,6 +239,8 @@ impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
     }
 
     fn outcome_of(&mut self, fault: Fault) -> Outcome {
+        let fault = fault.without(&self.secrets);
+
         // A gateway that refuses a write has not let the run find out anything about the device.
         let fails = matches!(fault, Fault::Refused(_)) && !self.script.scenario.is_plc();
         let outcome = Outcome::new(

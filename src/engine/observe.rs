@@ -23,6 +23,9 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
         arrived.extend(self.target.take_changes());
         let (mut values, mut qualities) = (Vec::new(), Vec::new());
         for (member, reading) in &arrived {
+            self.secrets
+                .learn(&self.script.graph[*member].schema, &reading.value);
+
             let before = self.recorded[member.index()].replace(reading.clone());
             if !before
                 .as_ref()
@@ -123,15 +126,9 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
     /// A value that was found at `address`, fit for the record.
     pub(super) fn seen(&self, address: &Address, found: Reading) -> Seen {
         let graph = &self.script.graph;
-        let whole = &graph[address.member].schema;
-        let schema = if whole.write_only {
-            whole
-        } else {
-            graph.schema(address)
-        };
         Seen {
             path: graph.path(address),
-            value: mask::secrets(schema, found.value),
+            value: graph.masked(address, found.value),
             quality: found.quality,
         }
     }

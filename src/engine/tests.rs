@@ -175,3 +175,13 @@ fn a_write_that_the_block_did_not_confirm_is_marked() {
         assert_eq!(run.outcome(0).unwrap().unacknowledged, !acknowledges);
     }
 }
+
+#[test]
+fn a_secret_is_struck_from_a_log_line_that_does_not_name_its_member() {
+    let steps = json!([{"set": "Door.Pin", "value": 4711}, {"set": "Door.Delay", "value": 30}]);
+
+    let run = play(FakeHost::default(), steps);
+
+    let messages: Vec<_> = run.logs.iter().map(|entry| &entry.line.message).collect();
+    assert_eq!(messages, ["now using ***", "now using 30"]);
+}

@@ -27,6 +27,8 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
     ) -> Result<Outcome, Fault> {
         let graph = self.script.graph.clone();
         let member = &graph[id];
+        self.secrets.learn(&member.schema, &value.value);
+
         let is_drive = member.contract().is_some();
         if !is_drive {
             self.release();
@@ -119,7 +121,7 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
             path: path.to_owned(),
             value,
         });
-        match written {
+        match written.map_err(|fault| fault.without(&self.secrets)) {
             Err(lost @ Fault::Lost(_)) => return Err(lost),
             Err(fault) => self
                 .sink

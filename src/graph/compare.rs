@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use serde_json::Value;
 
-use super::{Format, Schema, duration};
+use super::{Format, Schema, duration, tag};
 
 /// A value with its member's schema. A literal from a file has none.
 #[derive(Clone, Copy)]
@@ -127,6 +127,9 @@ fn whole(value: &Value) -> Option<i128> {
 
 /// Integer tags pass 2^53 and compare exactly. A Float4 tag widens, so it equals what rounds to it.
 fn tag_order(actual: &Value, expected: &Value) -> Option<Ordering> {
+    if let Some((actual, expected)) = tag::as_milliseconds(actual, expected) {
+        return tag_order(&actual, &expected);
+    }
     if let (false, Some(actual), Some(expected)) = (actual.is_f64(), whole(actual), whole(expected))
     {
         return Some(actual.cmp(&expected));
@@ -140,6 +143,9 @@ fn tag_order(actual: &Value, expected: &Value) -> Option<Ordering> {
 }
 
 fn tag_equals(actual: &Value, expected: &Value, tolerance: Option<f64>) -> bool {
+    if let Some((actual, expected)) = tag::as_milliseconds(actual, expected) {
+        return tag_equals(&actual, &expected, tolerance);
+    }
     if let (Value::Array(actual), Value::Array(expected)) = (actual, expected) {
         return actual.len() == expected.len()
             && actual

@@ -9,7 +9,35 @@ pub const HIDDEN: &str = "***";
 
 /// The value with its write-only parts hidden. Null stays, since it only says that nothing is set.
 pub fn secrets(schema: &Schema, value: Value) -> Value {
-    replace(schema, value, &|schema| schema.write_only, HIDDEN)
+    if value.is_null() || !schema.has_secret() {
+        return value;
+    }
+
+    match (value, &schema.items) {
+        (Value::Array(values), Some(items)) if !schema.write_only => values
+            .into_iter()
+            .map(|value| secrets(items, value))
+            .collect(),
+        (Value::Object(fields), _) if !schema.write_only => {
+            // A field that the schema does not know may be the secret one, mistyped.
+            let masked = |(key, value): (String, Value)| match schema.field(&key) {
+                Some(field) => (key, secrets(field, value)),
+                None => (key, whole(value)),
+            };
+            fields.into_iter().map(masked).collect()
+        }
+        // Also a value of the wrong shape, which may well be the secret.
+        _ => HIDDEN.into(),
+    }
+}
+
+/// What stands in for a value that is, or may be, a secret from end to end.
+pub fn whole(value: Value) -> Value {
+    if value.is_null() {
+        value
+    } else {
+        HIDDEN.into()
+    }
 }
 
 /// The value with its date-times hidden: blocks take those from the wall clock, so no two runs agree on them.

@@ -9,6 +9,8 @@ mod mistake;
 mod observation;
 mod path;
 mod schema;
+mod secrets;
+pub mod tag;
 mod ticks;
 pub mod writable;
 
@@ -21,6 +23,7 @@ pub use mistake::Mistake;
 pub use observation::{Change, Level, LogLine, Reading};
 pub use path::{Address, field, segments};
 pub use schema::{Format, Kind, Presentation, Schema, Severity};
+pub use secrets::Secrets;
 pub use ticks::Ticks;
 
 /// The deepest nesting of JSON that is accepted from a file or a host.

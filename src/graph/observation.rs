@@ -15,14 +15,16 @@ pub struct Reading {
 impl Reading {
     /// Whether a quality vouches for its value. The two exceptions are writes that the PLC has not confirmed.
     pub fn is_confirmed(quality: &str) -> bool {
-        let quality = quality.to_lowercase();
-        Self::is_good(&quality)
-            && !quality.starts_with("good_provisional")
-            && !quality.starts_with("good_writepending")
+        let name = quality_name(quality);
+        Self::is_good(quality)
+            && !name.starts_with("good_provisional")
+            && !name.starts_with("good_writepending")
     }
 
+    /// Sites' own handlers say `Good`, `[Good]`, or give OPC's code for it, 192.
     pub fn is_good(quality: &str) -> bool {
-        quality.to_lowercase().starts_with("good")
+        let name = quality_name(quality);
+        name.starts_with("good") || name.parse() == Ok(192.0)
     }
 
     /// The quality, if it is one that no check may pass on.
@@ -31,6 +33,11 @@ impl Reading {
             .as_deref()
             .filter(|quality| !Self::is_confirmed(quality))
     }
+}
+
+/// A quality in lower case, without the brackets that printing a list of one leaves around it.
+fn quality_name(quality: &str) -> String {
+    quality.trim_matches(['[', ']', '"', ' ']).to_lowercase()
 }
 
 impl From<Value> for Reading {
@@ -71,6 +78,28 @@ impl LogLine {
             "Warning" => Level::Warning,
             _ => Level::Info,
         }
+    }
+
+    /// Rewrites the parts in which a value may be quoted. The frames of a stack hold only names
+    /// and places in the code, and stay as they are so that the exception can still be traced.
+    pub fn rewrite_prose(&mut self, rewrite: impl Fn(&str) -> String) {
+        self.message = rewrite(&self.message);
+
+        let Some(exception) = &mut self.exception else {
+            return;
+        };
+        let is_frame = |line: &str| line.starts_with("   at ");
+        let lines: Vec<&str> = exception.split('\n').collect();
+        let mut parts = Vec::new();
+        for part in lines.chunk_by(|a, b| is_frame(a) == is_frame(b)) {
+            let text = part.join("\n");
+            parts.push(if is_frame(part[0]) {
+                text
+            } else {
+                rewrite(&text)
+            });
+        }
+        *exception = parts.join("\n");
     }
 
     /// The message, and the first line of its exception.

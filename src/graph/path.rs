@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use super::{Block, Graph, Kind, MemberId, Mistake, Schema};
+use super::{Block, Graph, Kind, MemberId, Mistake, Schema, mask};
 use crate::text::suggest;
 
 /// A resolved path: a member, and the struct fields to follow inside it.
@@ -182,8 +182,24 @@ impl Graph {
             .unwrap_or(&UNKNOWN)
     }
 
+    /// Whether the address is write-only, or lies inside something that is.
     pub fn is_secret(&self, address: &Address) -> bool {
-        self[address.member].schema.write_only || self.schema(address).write_only
+        let mut schema = &self[address.member].schema;
+        for name in &address.fields {
+            match schema.field(name) {
+                Some(field) if !schema.write_only => schema = field,
+                _ => break,
+            }
+        }
+        schema.write_only
+    }
+
+    /// A value that was found at `address`, with its write-only parts hidden.
+    pub fn masked(&self, address: &Address, value: Value) -> Value {
+        if self.is_secret(address) {
+            return mask::whole(value);
+        }
+        mask::secrets(self.schema(address), value)
     }
 
     /// The member itself, then each scalar field inside it.

@@ -7,12 +7,29 @@ use crate::text::suggest;
 
 /// Why the host would refuse `value`, if it would.
 pub fn refusal(schema: &Schema, name: &str, value: &Value) -> Option<Mistake> {
-    check(schema, name, value, true)
+    let place = Place {
+        is_whole_member: true,
+        is_in_secret: false,
+    };
+    check(schema, name, value, place)
 }
 
-fn check(schema: &Schema, name: &str, value: &Value, whole_member: bool) -> Option<Mistake> {
+/// Where in a member a value lies.
+#[derive(Clone, Copy)]
+struct Place {
+    is_whole_member: bool,
+    /// Something around it is write-only, so a message must not quote it.
+    is_in_secret: bool,
+}
+
+fn check(schema: &Schema, name: &str, value: &Value, place: Place) -> Option<Mistake> {
+    let inside = Place {
+        is_whole_member: false,
+        is_in_secret: place.is_in_secret || schema.write_only,
+    };
+    let is_secret = place.is_in_secret || schema.has_secret();
     let refuse = |problem: String, fix: &str| Some(Mistake::new(problem, fix));
-    let shown = if schema.has_secret() {
+    let shown = if is_secret {
         "the value".to_owned()
     } else {
         crate::text::fit(&value.to_string(), 60)
@@ -49,15 +66,17 @@ fn check(schema: &Schema, name: &str, value: &Value, whole_member: bool) -> Opti
             }
         }
         Value::String(text) if !schema.choices.is_empty() && !schema.choices.contains(text) => {
+            // The nearest choice would give a secret away.
+            let near = if is_secret { "" } else { text };
             refuse(
                 format!("'{name}' has no choice {shown}"),
-                &suggest(text, schema.choices.iter().map(String::as_str)),
+                &suggest(near, schema.choices.iter().map(String::as_str)),
             )
         }
         Value::String(text) => {
             let (good, example) = match schema.format {
                 Format::Duration => {
-                    let by_clock = whole_member && duration::from_clock(text).is_some();
+                    let by_clock = place.is_whole_member && duration::from_clock(text).is_some();
                     (
                         by_clock || duration::from_iso(text).is_some(),
                         "a duration such as \"PT1M5S\"",
@@ -85,7 +104,7 @@ fn check(schema: &Schema, name: &str, value: &Value, whole_member: bool) -> Opti
         }
         Value::Array(items) => items
             .iter()
-            .find_map(|item| check(schema.items.as_ref()?, name, item, false)),
+            .find_map(|item| check(schema.items.as_ref()?, name, item, inside)),
         Value::Object(fields) => match schema
             .required
             .iter()
@@ -98,7 +117,7 @@ fn check(schema: &Schema, name: &str, value: &Value, whole_member: bool) -> Opti
             None => fields
                 .iter()
                 .find_map(|(key, inner)| match schema.field(key) {
-                    Some(field) => check(field, &format!("{name}.{key}"), inner, false),
+                    Some(field) => check(field, &format!("{name}.{key}"), inner, inside),
                     None => None,
                 }),
         },

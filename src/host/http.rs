@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use reqwest::header::HeaderMap;
 use reqwest::{Client, ClientBuilder, RequestBuilder, Url};
+use rustls::crypto::CryptoProvider;
 use serde_json::Value;
 
 use super::MAX_REPLY_BYTES;
@@ -11,6 +13,7 @@ use crate::text::fit;
 
 pub struct Reply {
     pub status: u16,
+    pub headers: HeaderMap,
     pub body: String,
 }
 
@@ -51,13 +54,18 @@ pub enum Failure {
     TooLarge,
 }
 
-pub fn client() -> ClientBuilder {
-    // It fails only if a provider is installed already.
+/// The ciphers of every TLS connection.
+pub fn crypto() -> CryptoProvider {
     #[allow(
         deprecated,
         reason = "ring has no post-quantum key exchange, but it builds with no tools beyond a C compiler"
     )]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    rustls::crypto::ring::default_provider()
+}
+
+pub fn client() -> ClientBuilder {
+    // It fails only if a provider is installed already.
+    let _ = crypto().install_default();
     Client::builder()
         .redirect(reqwest::redirect::Policy::none())
         .retry(reqwest::retry::never())
@@ -103,6 +111,7 @@ pub async fn send(request: RequestBuilder, timeout: Duration) -> Result<Reply, F
     }
     Ok(Reply {
         status: response.status().as_u16(),
+        headers: std::mem::take(response.headers_mut()),
         body: encoding_rs::UTF_8.decode(&body).0.into_owned(),
     })
 }

@@ -6,7 +6,7 @@ mod http;
 
 use serde_json::Value;
 
-use crate::graph::{Change, LogLine, MemberId, Reading, Ticks};
+use crate::graph::{Change, LogLine, MemberId, Reading, Secrets, Ticks};
 
 pub use reqwest::Url;
 
@@ -30,6 +30,17 @@ pub enum Fault {
     /// The host is gone, or is no longer as the run left it.
     #[error("{0}")]
     Lost(String),
+}
+
+impl Fault {
+    /// The same fault with secrets hidden, since it may quote a host that quotes a request.
+    pub fn without(self, secrets: &Secrets) -> Self {
+        match self {
+            Self::Refused(why) => Self::Refused(secrets.hide(&why)),
+            Self::Unknown(why) => Self::Unknown(secrets.hide(&why)),
+            Self::Lost(why) => Self::Lost(secrets.hide(&why)),
+        }
+    }
 }
 
 /// The answer to a write that was taken.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Literal;
 use super::step::dotnet_number;
 use crate::graph::compare::Typed;
-use crate::graph::{Address, Graph};
+use crate::graph::{Address, Format, Graph, tag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparator {
@@ -109,7 +109,7 @@ impl<P> Check<P> {
 impl Check<Address> {
     /// Whether the check holds for `actual`. `other` is the second member's value, where there is one.
     pub fn holds(&self, graph: &Graph, actual: &Value, other: Option<&Value>) -> bool {
-        if self.mixes_boolean_and_number(graph, actual) {
+        if self.kind_mismatch(graph, actual).is_some() {
             return false;
         }
         let actual = Typed::live(actual, graph.schema(&self.subject));
@@ -134,13 +134,14 @@ impl Check<Address> {
         }
     }
 
-    /// A PLC tag has no schema to warn from, so this mix fails the check instead of letting `not_equals` pass.
-    pub fn mixes_boolean_and_number(&self, graph: &Graph, actual: &Value) -> bool {
-        let mixed = |a: &Value, b: &Value| a.is_boolean() && b.is_number();
-        graph.schema(&self.subject).format == crate::graph::Format::Tag
-            && self
-                .literals()
-                .iter()
-                .any(|literal| mixed(actual, &literal.value) || mixed(&literal.value, actual))
+    /// Why a tag's value and the expected one cannot be compared, if they cannot. A tag has no
+    /// schema to warn from, so this fails the check instead of letting `not_equals` pass.
+    pub fn kind_mismatch(&self, graph: &Graph, actual: &Value) -> Option<String> {
+        if graph.schema(&self.subject).format != Format::Tag {
+            return None;
+        }
+        self.literals()
+            .iter()
+            .find_map(|literal| tag::kind_mismatch(actual, &literal.value))
     }
 }

@@ -281,7 +281,7 @@ fn check(
         }
         _ if comparator.orders() => reader
             .number(node, key, (f64::MIN, f64::MAX), "a number")
-            .map(|_| Operand::Values(vec![reader.literal(node)])),
+            .map(|_| Operand::Values(vec![reader.literal(node).shown_as_operand()])),
         _ => scalar(reader, node, key).map(|value| Operand::Values(vec![value])),
     };
     let tolerance = fields.get("tolerance").and_then(|tolerance| {
@@ -312,5 +312,5 @@ fn scalar(reader: &mut Reader, node: &Node, key: &str) -> Option<Literal> {
         );
         return None;
     }
-    Some(reader.literal(node))
+    Some(reader.literal(node).shown_as_operand())
 }

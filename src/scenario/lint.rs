@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Action, Check, Comparator, Dialect, Findings, Scenario, Section, Step};
-use crate::graph::{Address, Format, Graph, Kind, Mistake, Schema, duration, writable};
+use crate::graph::{Address, Format, Graph, Kind, Mistake, Schema, duration, mask, writable};
 use crate::text::suggest;
 
 pub const AFTER_DRIVE_FIX: &str =
@@ -55,8 +55,13 @@ pub(super) fn against_schema(
             );
         }
         let refusal = writable::refusal(&member.schema, &member.name, &value.value);
+        // What stands in for a secret in a stored run is of no kind, and is no mistake.
+        let is_redacted = member.schema.has_secret()
+            && value.raw.contains(mask::HIDDEN)
+            && mask::secrets(&member.schema, value.value.clone()) == value.value;
         if let Some(mistake) =
             refusal.or_else(|| writable::out_of_range(&member.schema, &member.name, &value.value))
+            && !is_redacted
         {
             findings.add(false, value.span, mistake);
         }
@@ -101,6 +106,15 @@ pub fn foregone(graph: &Graph, check: &Check<Address>) -> Option<Mistake> {
                     false,
                 )
             })?
+        }
+        None if graph.is_secret(&check.subject) => {
+            let mut literals = check.literals().iter().filter(|l| !l.is_hidden());
+            literals.find_map(|l| never_equal(schema, &name, &l.value, check.tolerance))?;
+
+            // The usual words would quote the value.
+            let problem = format!("the write-only '{name}' never equals this value");
+            let fix = "see to its kind and its spelling";
+            (Mistake::new(problem, fix), false)
         }
         None => (
             check
@@ -160,17 +174,10 @@ fn never_equal(
     match (value, schema.format) {
         (Value::Null, _) if schema.nullable => None,
         (Value::Null, _) => mistake(format!("'{name}' is never null"), "compare with a value"),
-        _ if !schema.kind.admits(value) => {
-            let shown = if schema.write_only {
-                "the value".to_owned()
-            } else {
-                value.to_string()
-            };
-            mistake(
-                format!("'{name}' is {}, and {shown} is not", schema.kind.noun()),
-                "write a value of its kind",
-            )
-        }
+        _ if !schema.kind.admits(value) => mistake(
+            format!("'{name}' is {}, and {value} is not", schema.kind.noun()),
+            "write a value of its kind",
+        ),
         (Value::String(_), Format::DateTime | Format::Uuid) => mistake(
             "a timestamp or uuid never equals a literal on the host".to_owned(),
             "test for null instead",

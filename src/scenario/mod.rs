@@ -21,6 +21,8 @@ mod topology;
 
 use std::sync::Arc;
 
+use crate::graph::Secrets;
+
 pub use check::{Check, Comparator, Operand};
 pub use diagnostic::{Diagnostic, Findings};
 pub use plan::Plan;
@@ -48,6 +50,8 @@ pub struct Scenario {
     pub watch: Vec<Name>,
     pub judge: Vec<JudgeItem>,
     pub findings: Findings,
+    /// In a redacted scenario, the secrets that were taken out of it.
+    pub hidden: Secrets,
 }
 
 #[derive(Clone, Debug)]
@@ -105,6 +109,7 @@ impl Scenario {
             watch: Vec::new(),
             judge: Vec::new(),
             findings: Findings::default(),
+            hidden: Secrets::default(),
         }
     }
 

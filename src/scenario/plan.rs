@@ -187,10 +187,12 @@ impl Resolver<'_> {
             .filter(|_| check.comparator == Comparator::OneOf)
         {
             if kind != crate::graph::Kind::Any && !kind.admits(&item.value) {
-                let problem = format!(
-                    "{} is not of the kind of '{}'",
-                    item.raw, check.subject.text
-                );
+                let shown = if self.graph.is_secret(&subject) {
+                    "this item"
+                } else {
+                    &item.raw
+                };
+                let problem = format!("{shown} is not of the kind of '{}'", check.subject.text);
                 self.findings.error(
                     item.span,
                     problem,

@@ -180,8 +180,9 @@ fn device(reader: &mut Reader, node: &Node) -> Option<()> {
     for node in reader.list(fields, "related_devices") {
         let keys = ["type", "udt_path", "role"];
         if let Some(related) = reader.object(node, "a related device", &keys) {
-            keys.iter()
-                .for_each(|key| drop(reader.required_text(related, key)));
+            reader.required_text(related, "type");
+            reader.required_text(related, "udt_path");
+            reader.optional_text(related, "role");
         }
     }
     Some(())
@@ -356,11 +357,11 @@ fn outcome(reader: &mut Reader, node: &Node, index: usize) -> Option<Step> {
         &COMPARISONS.map(|(name, _)| name),
     )?];
     let expected = expected?;
-    if kind == "within_tolerance" && fields.get("tolerance").is_none() {
+    if kind == "within_tolerance" && fields.raw("tolerance").is_none() {
         reader.findings.error(
             fields.span(),
             "'within_tolerance' needs a 'tolerance'",
-            "add one, as a number",
+            "add one, as a number, or null for an exact match",
         );
     }
     if (comparator.orders() || kind == "within_tolerance") && !expected.value.is_number() {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 
-use crate::mock::{Mock, Request, answer, stall};
+use crate::mock::{Mock, Request, answer, answer_with, stall};
 use crate::support::{Done, Project};
 
 const ID: &str = "PMP-1-RUN-1";
@@ -232,20 +232,218 @@ fn no_check_passes_on_a_quality_that_is_not_good() {
     }
 }
 
+/// Runs one outcome against a tag that holds `actual`.
+fn judge(actual: Value, comparison: &str, expected: Value) -> Done {
+    let outcomes = json!([outcome(TAG, comparison, expected)]);
+    let gateway = gateway(actual, |_, stream| Some(stream));
+    run(&project(json!([]), json!([]), outcomes), gateway.port, "")
+}
+
 #[test]
-fn a_boolean_is_not_a_number() {
+fn no_check_between_kinds_passes() {
+    for (actual, expected, why) in [
+        (json!(true), json!(0), "a boolean is not a number"),
+        (json!(1), json!(false), "a boolean is not a number"),
+        (json!(1), json!("1"), "a text is not a number"),
+        (json!("1"), json!(1), "a text is not a number"),
+        (json!(null), json!(0), "a null is not a number"),
+        (json!(null), json!("on"), "a null is not a text"),
+        (json!("true"), json!(true), "a boolean is not a text"),
+        (json!([1]), json!(1), "a list is not a number"),
+        (json!([1]), json!(["1"]), "a text is not a number"),
+    ] {
+        for comparison in ["equals", "not_equals"] {
+            judge(actual.clone(), comparison, expected.clone())
+                .exits(1)
+                .says(why);
+        }
+    }
+}
+
+#[test]
+fn an_expected_null_asks_whether_there_is_a_value() {
+    judge(json!(0), "not_equals", json!(null)).exits(0);
+    judge(json!(0), "equals", json!(null)).exits(1);
+    judge(json!(null), "equals", json!(null)).exits(0);
+    judge(json!(null), "not_equals", json!(null)).exits(1);
+}
+
+#[test]
+fn a_date_time_reads_back_in_any_spelling() {
+    let noon = "2026-03-14T12:00:00+01:00";
+    let project = project(json!([{"path": TAG, "value": noon}]), json!([]), json!([]));
+
+    for actual in [json!(1_773_486_000_000_i64), json!("2026-03-14T11:00:00Z")] {
+        let gateway = gateway(actual.clone(), |_, stream| Some(stream));
+        run(&project, gateway.port, "").exits(0);
+        judge(actual.clone(), "not_equals", json!(noon)).exits(1);
+        judge(actual, "equals", json!("2026-03-14T12:00:00Z")).exits(1);
+    }
+}
+
+#[test]
+fn a_good_quality_may_be_a_code_or_stand_in_brackets() {
     let project = project(
         json!([]),
-        json!([]),
-        json!([outcome(TAG, "not_equals", json!(0))]),
+        json!([write(1, TAG, json!(1))]),
+        json!([outcome(TAG, "equals", json!(1))]),
     );
-    run(
-        &project,
-        gateway(json!(true), |_, stream| Some(stream)).port,
-        "",
-    )
-    .exits(1)
-    .says("a boolean is not a number");
+
+    for (quality, exit) in [
+        (json!(192), 0),
+        (json!("192"), 0),
+        (json!("[Good]"), 0),
+        (json!(0), 3),
+        (json!("[Bad_Stale]"), 3),
+        (json!("[Good_Provisional]"), 3),
+    ] {
+        let reply = json!({"value": 1, "quality": quality}).to_string();
+        run(&project, answering("tag", 200, reply).port, "").exits(exit);
+    }
+}
+
+#[test]
+fn a_null_tolerance_is_exact_and_a_related_device_needs_no_role() {
+    let mut check = outcome(TAG, "within_tolerance", json!(60));
+    check["tolerance"] = Value::Null;
+    let project = project(json!([]), json!([]), json!([check]));
+    let name = format!("testing/scenarios/{ID}.json");
+    let related = r#""related_devices": [{"type": "Valve", "udt_path": "y"}], "udt_path""#;
+    project.edit(&name, r#""udt_path""#, related);
+
+    for (actual, exit) in [(60.0, 0), (60.01, 1)] {
+        let gateway = gateway(json!(actual), |_, stream| Some(stream));
+        run(&project, gateway.port, "").exits(exit);
+    }
+
+    let schema = project.run("schema --plc").json();
+    let file = serde_json::from_str(&project.read(&name)).unwrap();
+    assert!(jsonschema::is_valid(&schema, &file));
+}
+
+#[test]
+fn a_session_in_a_cookie_is_kept_and_appears_nowhere() {
+    let gateway = Mock::start(|number, request, stream| {
+        if number == 0 {
+            let cookie = "Set-Cookie: session=0123456789; HttpOnly";
+            answer_with(stream, 200, cookie, r#"{"status": "ok"}"#);
+        } else if request.head.contains("cookie: session=0123456789\r\n") {
+            let reply = json!({"status": "ok", "echo": request.head});
+            answer(stream, 200, &reply.to_string());
+        } else {
+            answer(stream, 401, "");
+        }
+    });
+    let project = project(json!([]), json!([write(1, TAG, json!(1))]), json!([]));
+
+    run(&project, gateway.port, "-o json")
+        .exits(0)
+        .says("session=***");
+}
+
+#[test]
+fn refused_credentials_are_sent_once_whatever_is_left_to_do() {
+    let outcomes = json!([
+        outcome("A", "equals", json!(1)),
+        outcome("B", "equals", json!(1))
+    ]);
+    let project = project(json!([]), json!([]), outcomes.clone());
+    project.write(
+        "testing/scenarios/PMP-2-RUN-1.json",
+        file("PMP-2-RUN-1", json!([]), json!([]), outcomes),
+    );
+
+    for (status, endpoint) in [(401, "webdev"), (403, "webdev"), (401, "tagRead")] {
+        for verb in ["run --all", "run --all --repeat 3", "validate"] {
+            let gateway = answering(endpoint, status, String::new());
+            let url = format!("http://127.0.0.1:{}/system/webdev/p", gateway.port);
+
+            project
+                .run(&format!("{verb} --gateway {url}"))
+                .exits(3)
+                .says("could lock the account");
+
+            let requests = gateway.requests();
+            let refused = requests.iter().filter(|r| r.line.contains(endpoint));
+            assert_eq!(refused.count(), 1, "{verb}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_player_tries_refused_credentials_again_only_for_a_new_run() {
+    let project = project(json!([]), json!([write(1, TAG, json!(1))]), json!([]));
+    let gateway = Mock::start(|number, _, stream| {
+        let status = if number == 0 { 401 } else { 200 };
+        answer(stream, status, r#"{"status": "ok", "value": 1}"#);
+    });
+    let (_socket, host_port) = crate::support::dead_port();
+    let line = format!(
+        "play {ID} --port {host_port} --gateway http://127.0.0.1:{}/system/webdev/p",
+        gateway.port
+    );
+
+    let mut terminal = crate::support::Terminal::open(&project, &line);
+    crate::support::until("the first poll", || !gateway.requests().is_empty());
+    terminal.sees("401").press("r").sees("Write to the PLC?");
+    assert_eq!(gateway.requests().len(), 1);
+
+    terminal.press("y");
+    crate::support::until("the write", || writes(&gateway) == 1);
+}
+
+#[test]
+fn a_redirect_is_told_apart_by_where_it_leads() {
+    let project = project(json!([]), json!([]), json!([]));
+
+    for (location, cause) in [
+        (
+            "/web/login;jsessionid=1?next=x",
+            "/web/login, so the site did not take",
+        ),
+        (
+            "https://sso.invalid/start",
+            "the login page https://sso.invalid/start",
+        ),
+        (
+            "https://127.0.0.1/system/webdev/p/health",
+            "The gateway requires HTTPS",
+        ),
+    ] {
+        let gateway = Mock::start(move |_, _, stream| {
+            answer_with(stream, 302, &format!("Location: {location}"), "");
+        });
+        run(&project, gateway.port, "").exits(3).says(cause);
+    }
+}
+
+#[test]
+fn a_proxy_from_the_environment_is_named_without_its_password() {
+    let project = project(json!([]), json!([]), json!([]));
+    let proxy = Mock::start(|_, _, stream| answer(stream, 502, "<html>Bad Gateway</html>"));
+    let (_socket, dead) = crate::support::dead_port();
+
+    for port in [proxy.port, dead] {
+        let mut command = project.command(&format!("run {ID} --gateway http://plant.invalid/p"));
+        command.env("HTTP_PROXY", format!("http://me:hunter2@127.0.0.1:{port}"));
+
+        let done = Done::of(command.spawn().unwrap())
+            .exits(3)
+            .says(&format!("the proxy 127.0.0.1:{port}"))
+            .says("add plant.invalid to NO_PROXY");
+        assert!(!(done.out + &done.err).contains("hunter2"));
+    }
+}
+
+#[test]
+fn a_bit_that_the_plc_clears_at_once_is_named_as_a_cause() {
+    let project = project(json!([{"path": TAG, "value": true}]), json!([]), json!([]));
+    let gateway = gateway(json!(false), |_, stream| Some(stream));
+
+    run(&project, gateway.port, "--verify-timeout 0.1")
+        .exits(3)
+        .says("handshake");
 }
 
 #[test]
@@ -361,10 +559,9 @@ fn two_runs_never_share_a_gateway_and_a_changed_sequence_wants_a_new_version() {
         .says("the version did not rise");
 }
 
-#[test]
-fn https_takes_a_private_authority_and_credentials_that_appear_nowhere() {
-    let certified = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-    let key = rustls::pki_types::PrivatePkcs8KeyDer::from(certified.signing_key.serialize_der());
+/// Starts an HTTPS gateway that wants a password and a header. Gives its port.
+fn https_gateway(certificate: &rcgen::Certificate, key: &rcgen::KeyPair) -> u16 {
+    let key = rustls::pki_types::PrivatePkcs8KeyDer::from(key.serialize_der());
     #[allow(deprecated, reason = "it is the provider that stepdeck uses")]
     let builder = rustls::ServerConfig::builder_with_provider(Arc::new(
         rustls::crypto::ring::default_provider(),
@@ -375,7 +572,7 @@ fn https_takes_a_private_authority_and_credentials_that_appear_nowhere() {
         .with_no_client_auth();
     let config = Arc::new(
         builder
-            .with_single_cert(vec![certified.cert.der().clone()], key.into())
+            .with_single_cert(vec![certificate.der().clone()], key.into())
             .unwrap(),
     );
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
@@ -398,6 +595,50 @@ fn https_takes_a_private_authority_and_credentials_that_appear_nowhere() {
             );
         }
     });
+    port
+}
+
+#[test]
+fn a_self_signed_authority_is_trusted_as_the_server_only_if_it_is_the_very_one() {
+    // As `openssl req -x509` makes it: marked as an authority, and with no alternative names.
+    let mut params = rcgen::CertificateParams::default();
+    params.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
+    let [key, other_key] = [(); 2].map(|()| rcgen::KeyPair::generate().unwrap());
+    let certificate = params.self_signed(&key).unwrap();
+    let issuer = rcgen::Issuer::from_params(&params, &key);
+    let signed_for = |name: &str| {
+        let params = rcgen::CertificateParams::new([name.to_owned()]).unwrap();
+        params.signed_by(&other_key, &issuer).unwrap()
+    };
+
+    let project = project(json!([]), json!([]), json!([]));
+    project.write("ca.pem", certificate.pem());
+
+    // The gateway's refusal of the missing password shows that the handshake succeeded.
+    for (served, key, words) in [
+        (certificate, &key, "HTTP 401"),
+        (signed_for("127.0.0.1"), &other_key, "HTTP 401"),
+        (signed_for("other.invalid"), &other_key, "not trusted"),
+        (
+            params.self_signed(&other_key).unwrap(),
+            &other_key,
+            "not trusted",
+        ),
+    ] {
+        let port = https_gateway(&served, key);
+        project
+            .run(&format!(
+                "run {ID} --gateway https://127.0.0.1:{port}/p --gateway-ca ca.pem"
+            ))
+            .exits(3)
+            .says(words);
+    }
+}
+
+#[test]
+fn https_takes_a_private_authority_and_credentials_that_appear_nowhere() {
+    let certified = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    let port = https_gateway(&certified.cert, &certified.signing_key);
     let project = project(
         json!([]),
         json!([write(1, TAG, json!(1))]),

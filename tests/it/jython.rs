@@ -16,8 +16,12 @@ fn stepdeck_runs_against_the_shipped_handlers() {
             .current_dir(REPOSITORY),
     );
     let tag = |name: &str| format!("[default]Süd (2)/温度/{name}");
-    let initial =
-        json!([{"path": tag("Speed"), "value": 60.1}, {"path": tag("on"), "value": true}]);
+    let initial = json!([
+        {"path": tag("Speed"), "value": 60.1},
+        {"path": tag("on"), "value": true},
+        {"path": tag("Due"), "value": "2026-03-14T11:30:00+01:00"},
+        {"path": tag("Name"), "value": "2026-03-14T11:30:00+01:00"},
+    ]);
     let sequence = json!([
         write(1, &tag("Count"), json!(9_007_199_254_740_993_i64)),
         write(2, &tag("Name"), json!("Küche"))

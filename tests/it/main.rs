@@ -12,6 +12,7 @@ mod mock;
 mod picture;
 mod reports;
 mod running;
+mod secrets;
 mod set_ups;
 #[path = "../support/mod.rs"]
 mod support;

@@ -90,9 +90,14 @@ impl Drop for Mock {
     }
 }
 
-pub fn answer(mut stream: impl Write, status: u16, body: &str) {
+pub fn answer(stream: impl Write, status: u16, body: &str) {
+    answer_with(stream, status, "Location: /elsewhere", body);
+}
+
+/// `header` is one line, as `Name: value`.
+pub fn answer_with(mut stream: impl Write, status: u16, header: &str, body: &str) {
     let head = format!(
-        "HTTP/1.1 {status} X\r\nContent-Length: {}\r\nLocation: /elsewhere\r\nConnection: close",
+        "HTTP/1.1 {status} X\r\nContent-Length: {}\r\n{header}\r\nConnection: close",
         body.len()
     );
     let _ = stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes());

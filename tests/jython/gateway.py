@@ -41,6 +41,12 @@ def float4(value):
     return struct.unpack("f", struct.pack("f", value))[0]
 
 
+def date(value):
+    if not isinstance(value, Date):
+        raise TypeError("not a date")
+    return value
+
+
 def tag(name, value, convert=None, quality="Good"):
     return (FOLDER + "/" + name).lower(), Thing(name=name, value=value, convert=convert, quality=quality)
 
@@ -53,6 +59,7 @@ TAGS = dict(
         tag("Name", u"", type(u"")),
         tag("Samples", jarray.array([1, 2, 3], "i")),
         tag("Since", Date(1000)),
+        tag("Due", None, date),
         tag("Stale", 1, quality="Bad_Stale"),
         tag("NaN", float("nan")),
     ]
@@ -67,6 +74,9 @@ def find(path, timeout):
 
 
 def read_blocking(paths, timeout):
+    if paths[0].endswith(".dataType"):
+        owner = find(paths[0][: -len(".dataType")], timeout)
+        return [Thing(value=StringBuilder("DateTime" if owner and owner.convert is date else "String"))]
     found = find(paths[0], timeout) or Thing(value=None, quality='Bad_NotFound("no such tag")')
     return [Thing(value=found.value, quality=Quality(found.quality), timestamp=Date())]
 

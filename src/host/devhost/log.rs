@@ -2,6 +2,7 @@
 //! agree with ours, and two lines may be the same to the last digit of their time.
 
 use super::{DevHost, HostStatus};
+use crate::graph::mask::HIDDEN;
 use crate::graph::{Graph, Level, LogLine};
 use crate::host::Fault;
 
@@ -143,20 +144,17 @@ fn is_about_a_request(line: &LogLine) -> bool {
 
 /// Cuts each line short where it names a write-only member, since the value may follow.
 pub fn conceal(graph: &Graph, mut lines: Vec<LogLine>) -> Vec<LogLine> {
-    if lines.is_empty() {
-        return lines;
-    }
-    for (_, member) in graph
+    let secrets = graph
         .members()
-        .filter(|(_, member)| member.schema.has_secret())
-    {
-        for text in lines
-            .iter_mut()
-            .flat_map(|line| std::iter::once(&mut line.message).chain(&mut line.exception))
-        {
-            if let Some(at) = text.find(&member.name) {
-                text.replace_range(at + member.name.len().., " ***");
-            }
+        .filter(|(_, member)| member.schema.has_secret());
+
+    for (_, member) in secrets {
+        let cut_short = |text: &str| match text.split_once(&member.name) {
+            Some((before, _)) => format!("{before}{} {HIDDEN}", member.name),
+            None => text.to_owned(),
+        };
+        for line in &mut lines {
+            line.rewrite_prose(cut_short);
         }
     }
     lines

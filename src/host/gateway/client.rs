@@ -1,16 +1,20 @@
 //! Requests to a gateway. A write is sent once, and no message holds a credential.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
-use reqwest::{Certificate, Client, RequestBuilder, Url};
+use reqwest::header::{COOKIE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::{Client, RequestBuilder, Url};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::cookies::Cookies;
+use super::login::Login;
 use super::reply::{self, Answer};
+use super::{proxy, trust};
 use crate::graph::{Mistake, Reading};
-use crate::host::http::{self, Failure};
+use crate::host::http::{self, Failure, Reply};
 use crate::host::{Ack, Fault, is_loopback};
 use crate::text::{fit, nearest, suggest};
 
@@ -21,18 +25,23 @@ pub struct Access {
     /// Nobody named a gateway, so `url` is the default.
     pub is_default: bool,
     pub timeout: Duration,
-    /// A PEM file of certificate authorities to trust instead of the system's.
+    /// A PEM file of the gateway's certificate or its authority, to trust instead of the system's.
     pub authority: Option<PathBuf>,
     pub login: Option<(String, String)>,
     /// `Name: value`.
     pub header: Option<String>,
 }
 
+/// Clones share their cookies, and what is known of the credentials.
 #[derive(Clone)]
 pub struct Gateway {
     client: Client,
-    access: Access,
+    access: Arc<Access>,
     secrets: Vec<String>,
+    login: Arc<Login>,
+    cookies: Arc<Cookies>,
+    /// What to say of the proxy when a request fails, if there is a proxy.
+    proxy_advice: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -70,14 +79,7 @@ impl Gateway {
             builder = builder.no_proxy();
         }
         if let Some(path) = &access.authority {
-            let pem = std::fs::read(path)
-                .map_err(|error| format!("{} cannot be read: {error}", path.display()))?;
-            let certificates = Certificate::from_pem_bundle(&pem)
-                .ok()
-                .filter(|found| !found.is_empty());
-            builder = builder.tls_certs_only(
-                certificates.ok_or(format!("{} holds no PEM certificate", path.display()))?,
-            );
+            builder = builder.tls_backend_preconfigured(trust::only(path)?);
         } else if access.url.scheme() == "http" {
             builder = builder.tls_certs_only([]);
         }
@@ -86,8 +88,11 @@ impl Gateway {
             .map_err(|error| format!("HTTPS cannot be set up: {error}. Try --gateway-ca"))?;
         let mut gateway = Self {
             client,
-            access,
+            proxy_advice: proxy::advice(&access.url),
+            access: Arc::new(access),
             secrets,
+            login: Arc::default(),
+            cookies: Arc::default(),
         };
         let probe = gateway
             .signed(gateway.client.get(gateway.url().clone()))
@@ -117,6 +122,12 @@ impl Gateway {
     /// Whether somebody named this gateway, as opposed to its being the default.
     pub fn is_set(&self) -> bool {
         !self.access.is_default
+    }
+
+    /// Lets refused credentials be tried once more, for a person who asked for a new run. True if
+    /// they had been refused.
+    pub fn allow_another_login(&self) -> bool {
+        self.login.forget_refusal()
     }
 
     /// Asks whether the gateway is well. True if it is a demo.
@@ -154,6 +165,10 @@ impl Gateway {
     }
 
     pub async fn write(&self, path: &str, json: &str, response: &mut Value) -> Result<Ack, Fault> {
+        if let Some(why) = self.login.refusal() {
+            return Err(Fault::Refused(format!("{path} was not written: {why}")));
+        }
+
         let body = format!("{{\"path\":{},\"value\":{json}}}", Value::from(path));
         let request = http::with_json(self.client.post(http::url(self.url(), &["tagWrite"])), body);
         let doubtful = |why: String| {
@@ -257,29 +272,82 @@ impl Gateway {
                     .as_deref(),
             );
         }
-        self.exchange(self.client.get(url)).await
+        let request = self.client.get(url);
+        if !self.login.is_untried() {
+            return self.exchange(request).await;
+        }
+
+        // The gateway counts an attempt even if the caller stops waiting for the answer, as the
+        // player does whenever other tags come on screen. So the attempt has a task of its own.
+        let gateway = self.clone();
+        let (answer, awaited) = tokio::sync::oneshot::channel();
+        tokio::spawn(async move {
+            let _turn = gateway.login.wait_for_turn().await;
+            if !answer.is_closed() {
+                let _ = answer.send(gateway.exchange(request).await);
+            }
+        });
+        awaited
+            .await
+            .unwrap_or_else(|_| Err("the request was given up".to_owned()))
     }
 
-    fn signed(&self, request: RequestBuilder) -> RequestBuilder {
-        match &self.access.login {
-            Some((user, password)) => request.basic_auth(user, Some(password)),
-            None => request,
+    fn signed(&self, mut request: RequestBuilder) -> RequestBuilder {
+        if let Some((user, password)) = &self.access.login {
+            request = request.basic_auth(user, Some(password));
+        }
+        if let Some(cookies) = self.cookie_header() {
+            request = request.header(COOKIE, cookies);
+        }
+        request
+    }
+
+    /// The site's own header may be a cookie too, and must not be displaced by the gateway's.
+    fn cookie_header(&self) -> Option<HeaderValue> {
+        let stored = self.cookies.header()?;
+        match self.access.header.as_ref().and_then(|h| h.split_once(':')) {
+            Some((name, own)) if COOKIE == name.trim() => {
+                let both = format!("{}; {}", own.trim(), stored.to_str().ok()?);
+                HeaderValue::try_from(both).ok()
+            }
+            _ => Some(stored),
         }
     }
 
     async fn exchange(&self, request: RequestBuilder) -> Result<Answer, String> {
-        let mut reply =
-            http::send(self.signed(request), self.access.timeout).await.map_err(|failure| match failure {
-                Failure::NoConnection(cause) if cause.contains("certificate") => {
-                    format!("its certificate is not trusted ({cause}). Name its authority with --gateway-ca")
-                }
-                Failure::NoConnection(cause) => {
-                    format!("no connection ({cause}). See that it is up, and check --gateway")
-                }
-                Failure::TimedOut(_) => format!("it timed out, with {failure} (--gateway-timeout)"),
-                other => format!("the connection broke ({other})"),
-            })?;
-        // A handler or an error page may repeat the request's headers.
+        if let Some(why) = self.login.refusal() {
+            return Err(why);
+        }
+
+        let mut reply = http::send(self.signed(request), self.access.timeout)
+            .await
+            .map_err(|failure| self.with_proxy_advice(explain(&failure)))?;
+        self.cookies.store(&reply.headers);
+        self.scrub_body(&mut reply);
+
+        if let Some(cause) = reply::login_refusal(&reply, self.url()) {
+            let why = self.with_proxy_advice(format!(
+                "{cause}. It is not tried again unasked, since that could lock the account"
+            ));
+            self.login.refuse(why.clone());
+            return Err(why);
+        }
+
+        let answer =
+            reply::interpret(&reply, &self.access).map_err(|why| self.with_proxy_advice(why))?;
+        self.login.accept();
+        Ok(answer)
+    }
+
+    fn with_proxy_advice(&self, why: String) -> String {
+        match &self.proxy_advice {
+            Some(advice) => format!("{why}. {advice}"),
+            None => why,
+        }
+    }
+
+    /// A handler or an error page may repeat the request's headers.
+    fn scrub_body(&self, reply: &mut Reply) {
         reply.body = match reply.json() {
             Some(mut json) => {
                 self.scrub(&mut json, true);
@@ -287,7 +355,6 @@ impl Gateway {
             }
             None => self.scrubbed(&reply.body),
         };
-        reply::interpret(&reply, self.access.is_default)
     }
 
     /// Hides credentials in every text of a reply, apart from the keys whose text is the answer itself.
@@ -311,7 +378,23 @@ impl Gateway {
     fn scrubbed(&self, text: &str) -> String {
         self.secrets
             .iter()
+            .chain(&self.cookies.secrets())
             .fold(text.to_owned(), |text, secret| text.replace(secret, "***"))
+    }
+}
+
+/// Why there is no reply, and what to do about it.
+fn explain(failure: &Failure) -> String {
+    match failure {
+        Failure::NoConnection(cause) if cause.contains("certificate") => format!(
+            "its certificate is not trusted ({cause}). Name that certificate, or its authority, \
+             with --gateway-ca"
+        ),
+        Failure::NoConnection(cause) => {
+            format!("no connection ({cause}). See that it is up, and check --gateway")
+        }
+        Failure::TimedOut(_) => format!("it timed out, with {failure} (--gateway-timeout)"),
+        Failure::Broken(_) | Failure::TooLarge => format!("the connection broke ({failure})"),
     }
 }
 

@@ -1,7 +1,11 @@
 //! An Ignition gateway, through its four WebDev endpoints.
 
 mod client;
+mod cookies;
+mod login;
+mod proxy;
 mod reply;
+mod trust;
 
 use std::sync::Arc;
 

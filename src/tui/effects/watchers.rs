@@ -14,13 +14,13 @@ use crate::graph::Reading;
 use crate::host::Fault;
 use crate::host::devhost::monitor::{self, Sighting};
 use crate::host::gateway::Gateway;
-use crate::tui::message::Message;
-use crate::tui::state::App;
+use crate::tui::message::{Message, Ticket};
+use crate::tui::state::{App, Job};
 
 const POLL: Duration = Duration::from_secs(1);
 /// Resting this long for each tag keeps the rate under 20 requests a second.
 const POLL_PER_TAG: Duration = Duration::from_millis(50);
-/// A gateway may lock an account that keeps failing to log in.
+/// How long to rest after a failure. Refused credentials are not sent again: the client sees to that.
 const RETRY: Duration = Duration::from_secs(10);
 
 struct Task(AbortHandle);
@@ -35,6 +35,8 @@ pub struct Watchers {
     workspace: Arc<Workspace>,
     monitor: Option<Task>,
     polls: Option<(Vec<String>, Task)>,
+    /// The latest job that was allowed to try refused credentials again.
+    last_login: Option<Ticket>,
 }
 
 impl Watchers {
@@ -43,6 +45,7 @@ impl Watchers {
             workspace: Arc::clone(workspace),
             monitor: None,
             polls: None,
+            last_login: None,
         }
     }
 
@@ -63,6 +66,8 @@ impl Watchers {
                 .wants_monitor()
                 .then(|| Task(runtime.spawn(watch()).abort_handle()));
         }
+
+        self.allow_login_for_new_run(app, &hosts.gateway);
         let tags = app.wants_polled();
         if tags != self.polls.as_ref().map_or(&[][..], |(polled, _)| polled) {
             let poll = || {
@@ -73,6 +78,20 @@ impl Watchers {
                 )
             };
             self.polls = (!tags.is_empty()).then(|| (tags.clone(), poll()));
+        }
+    }
+
+    /// A person who starts a run asks for one more try of credentials that were refused.
+    fn allow_login_for_new_run(&mut self, app: &App, gateway: &Gateway) {
+        let is_run_on_gateway = matches!(app.job, Some(Job::Play { is_plc: true, .. }));
+        if !is_run_on_gateway || self.last_login == Some(app.ticket) {
+            return;
+        }
+
+        self.last_login = Some(app.ticket);
+        if gateway.allow_another_login() {
+            // The poll is resting after the refusal, and a new one starts at once.
+            self.polls = None;
         }
     }
 }
