@@ -1,23 +1,96 @@
 //! What git knows about a project. Without git, or outside a repository, it knows nothing.
 
+use std::ffi::OsStr;
+use std::io::Read;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
 
-pub fn commit(folder: &Path) -> Option<String> {
-    ask(folder, &["rev-parse", "--verify", "HEAD"])
+/// Git answers these questions in milliseconds, unless it hangs on a network file system or the like.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Why git gave no answer about a folder that may well be in a repository.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Refusal {
+    #[error(
+        "git refuses the repository for its \"dubious ownership\", as another user owns it. Allow \
+         it with `git config --global --add safe.directory PATH`"
+    )]
+    DubiousOwnership,
+    #[error("git did not answer in time")]
+    TooSlow,
+}
+
+/// `None` outside a repository, and before its first commit.
+pub fn commit(folder: &Path) -> Result<Option<String>, Refusal> {
+    ask(folder, ["rev-parse", "--verify", "HEAD"])
 }
 
 pub fn user(folder: &Path) -> Option<String> {
-    ask(folder, &["config", "user.name"])
+    ask(folder, ["config", "user.name"]).ok().flatten()
 }
 
-fn ask(folder: &Path, arguments: &[&str]) -> Option<String> {
-    let output = Command::new("git")
+/// Why git names no user, if something keeps it from doing so.
+pub fn why_no_user(folder: &Path) -> Option<Refusal> {
+    match ask(folder, ["config", "user.name"]) {
+        Ok(Some(_)) => None,
+        // This question passes over a repository that git does not trust, and says nothing of it.
+        Ok(None) => commit(folder).err(),
+        Err(refusal) => Some(refusal),
+    }
+}
+
+/// Whether the latest commit has `file`, which is relative to `folder`.
+pub fn is_committed(folder: &Path, file: &Path) -> bool {
+    let question = ["ls-tree", "--name-only", "HEAD", "--"].map(OsStr::new);
+    let arguments = question.into_iter().chain([file.as_os_str()]);
+    matches!(ask(folder, arguments), Ok(Some(_)))
+}
+
+fn ask(
+    folder: &Path,
+    arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
+) -> Result<Option<String>, Refusal> {
+    let started = Command::new("git")
         .args(arguments)
         .current_dir(folder)
         .stdin(Stdio::null())
-        .output()
-        .ok()?;
-    let answer = String::from_utf8_lossy(&output.stdout).trim().to_owned();
-    (output.status.success() && !answer.is_empty()).then_some(answer)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn();
+    let Ok(mut git) = started else {
+        return Ok(None);
+    };
+
+    let Some((answer, complaint)) = read_output(&mut git) else {
+        // A process that hangs on a file system may not even die at once, so nobody waits for it.
+        let _ = git.kill();
+        std::thread::spawn(move || git.wait());
+        return Err(Refusal::TooSlow);
+    };
+    let has_succeeded = git.wait().is_ok_and(|status| status.success());
+
+    // The complaint is in the user's language, but in each it names the setting that lifts it.
+    let signs = ["dubious ownership", "safe.directory"];
+    if !has_succeeded && signs.iter().any(|sign| complaint.contains(sign)) {
+        return Err(Refusal::DubiousOwnership);
+    }
+    let answer = answer.trim();
+    Ok((has_succeeded && !answer.is_empty()).then(|| answer.to_owned()))
+}
+
+/// Standard output and standard error. `None` if they have not ended in time.
+fn read_output(child: &mut Child) -> Option<(String, String)> {
+    let (out, err) = (child.stdout.take()?, child.stderr.take()?);
+    let (sender, receiver) = mpsc::channel();
+
+    std::thread::spawn(move || sender.send((read_text(out), read_text(err))));
+    receiver.recv_timeout(PATIENCE).ok()
+}
+
+fn read_text(mut pipe: impl Read) -> String {
+    let mut bytes = Vec::new();
+    let _ = pipe.read_to_end(&mut bytes);
+    String::from_utf8_lossy(&bytes).into_owned()
 }

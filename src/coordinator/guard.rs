@@ -22,7 +22,7 @@ impl Stop {
         self.0.borrow().is_some()
     }
 
-    async fn stopped(&self) -> String {
+    pub(super) async fn stopped(&self) -> String {
         let reason = self
             .0
             .subscribe()

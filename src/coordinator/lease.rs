@@ -1,14 +1,15 @@
 //! An advisory lock on one host's port. It works between the users of a machine, and dies with its process.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use crate::host::{Url, is_loopback};
-use crate::text::{digest, fit};
+use super::Host;
+use crate::host::shared_file;
+use crate::text::fit;
 
 const POLL: Duration = Duration::from_millis(100);
 /// Long enough for someone who only looks, or who is on their way out, to let go.
@@ -20,70 +21,104 @@ const HANDOVER: Duration = Duration::from_secs(3);
 pub struct Lease {
     path: Option<PathBuf>,
     name: String,
+    /// A gateway moves equipment, so it is never used without its lock, and never taken over.
+    is_gateway: bool,
     held: Option<File>,
     displaced: Option<String>,
 }
 
+enum Locking {
+    Locked,
+    TakenOver,
+    Busy,
+}
+
 impl Lease {
-    /// `kind` keeps a DevHost and a gateway apart where one port serves both, as the demo's does.
-    pub fn new(kind: &str, url: &Url, private: bool) -> Self {
-        let (host, port) = (
-            url.host_str().unwrap_or_default(),
-            url.port_or_known_default().unwrap_or_default(),
-        );
-        let key = if is_loopback(url) {
-            port.to_string()
-        } else {
-            format!("{}-{port}", &digest([host])[..12])
-        };
-        // The temporary folder that the environment names is often the user's own.
-        let folder = if cfg!(unix) {
-            PathBuf::from("/tmp")
-        } else {
-            std::env::temp_dir()
-        };
-        let path = (!private).then(|| folder.join(format!("stepdeck-{kind}-{key}.lock")));
+    /// A `private` host runs inside this process, and needs no lock.
+    pub fn new(host: &Host, private: bool) -> Self {
+        let url = host.url();
+        let is_gateway = matches!(host, Host::Gateway(_));
+        let kind = if is_gateway { "gateway" } else { "devhost" };
+
         Self {
-            path,
-            name: format!("{host}:{port}"),
+            path: (!private).then(|| shared_file::path(kind, url, "lock")),
+            name: format!(
+                "{}:{}",
+                url.host_str().unwrap_or_default(),
+                url.port_or_known_default().unwrap_or_default()
+            ),
+            is_gateway,
             held: None,
             displaced: None,
         }
     }
 
-    /// Takes the lock for `what`, or says who has it. True if that meant taking it from someone.
+    /// Takes the lock for `what`, or says why not. True if that meant taking it from someone.
     pub async fn acquire(&mut self, what: &str, take_over: bool) -> Result<bool, String> {
         if let Some(why) = &self.displaced {
             return Err(why.clone());
         }
-        // Where no lock can be had, the clock check is the only guard, as it is across machines.
-        let Some(mut file) = self.held.take().or_else(|| open(self.path.as_ref()?).ok()) else {
+        let Some(path) = self.path.clone() else {
             return Ok(false);
         };
-        let me = format!(
-            "{} (pid {})",
-            whoami::username().unwrap_or_default(),
-            std::process::id()
-        );
-        let is_taken = !lock_within(&file, COURTESY).await;
-        if is_taken && !take_over {
-            return Err(format!(
-                "{} is busy: {}. Wait, or take it over with --restart",
+
+        let opened = match self.held.take() {
+            Some(file) => Ok(file),
+            None => shared_file::open(&path),
+        };
+        let locking = match opened {
+            Ok(file) => self.lock(file, what, take_over).await,
+            Err(error) => Err(error),
+        };
+
+        match locking {
+            Ok(Locking::Locked) => Ok(false),
+            Ok(Locking::TakenOver) => Ok(true),
+            Ok(Locking::Busy) => Err(self.busy()),
+            Err(error) if self.is_gateway => Err(format!(
+                "the lock for {} cannot be taken, so nothing would keep a second run off the \
+                 equipment. {}: {error}. Remove it, or let every user write to it",
                 self.name,
-                self.line(0)
-            ));
-        } else if is_taken {
+                path.display()
+            )),
+            // The check of the clock still guards a DevHost, as it does across machines.
+            Err(_) => Ok(false),
+        }
+    }
+
+    async fn lock(&mut self, mut file: File, what: &str, take_over: bool) -> io::Result<Locking> {
+        let user = whoami::username().unwrap_or_default();
+        let me = format!("{user} (pid {})", std::process::id());
+
+        let mut locking = Locking::Locked;
+        if !lock_within(&file, COURTESY).await? {
+            if !take_over || self.is_gateway {
+                return Ok(Locking::Busy);
+            }
+
+            locking = Locking::TakenOver;
             let _ = writeln!(file, "{me}");
-            if !lock_within(&file, HANDOVER).await {
-                return Ok(true);
+            if !lock_within(&file, HANDOVER).await? {
+                return Ok(locking);
             }
         }
+
+        // The lock holds without these words, which only tell others who has it.
         let since = jiff::Timestamp::now().strftime("%H:%M:%S UTC");
         let _ = file
             .set_len(0)
             .and_then(|()| writeln!(file, "{me} is running {} since {since}", fit(what, 100)));
         self.held = Some(file);
-        Ok(is_taken)
+        Ok(locking)
+    }
+
+    fn busy(&self) -> String {
+        let advice = if self.is_gateway {
+            "Wait until that has ended"
+        } else {
+            "Wait, or take it over with --restart"
+        };
+        format!("{} is busy: {}. {advice}", self.name, self.line(0))
     }
 
     /// Whether the host runs inside this process, as only a demo does.
@@ -126,7 +161,7 @@ impl Lease {
         let text = self
             .path
             .as_ref()
-            .and_then(|path| fs::read_to_string(path).ok());
+            .and_then(|path| shared_file::read(path).ok());
         // A Windows lock keeps readers out.
         let unknown = if number == 0 {
             "another stepdeck is running a scenario"
@@ -148,26 +183,15 @@ impl Drop for Lease {
     }
 }
 
-/// Linux refuses to open another user's file in /tmp with the flag to create it, so opening comes apart from creating.
-fn open(path: &Path) -> io::Result<File> {
-    let _created = File::create_new(path);
-    #[cfg(unix)]
-    if let Ok(file) = _created {
-        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666))?;
-    }
-    if !fs::symlink_metadata(path)?.is_file() {
-        return Err(io::Error::other("not a plain file"));
-    }
-    File::options().read(true).append(true).open(path)
-}
-
-async fn lock_within(file: &File, patience: Duration) -> bool {
+/// False if someone else still holds the lock after `patience`.
+async fn lock_within(file: &File, patience: Duration) -> io::Result<bool> {
     let deadline = Instant::now() + patience;
-    while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-        if Instant::now() >= deadline {
-            return false;
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(true),
+            Err(TryLockError::Error(error)) => return Err(error),
+            Err(TryLockError::WouldBlock) if Instant::now() >= deadline => return Ok(false),
+            Err(TryLockError::WouldBlock) => sleep(COURTESY / 3).await,
         }
-        sleep(COURTESY / 3).await;
     }
-    true
 }

@@ -11,6 +11,7 @@ use serde_json::value::RawValue;
 use similar::Algorithm;
 
 use super::Workspace;
+use super::topology_files::remember_project_files;
 use crate::engine::Breaks;
 use crate::host::devhost::Configuration;
 use crate::record::{Store, folder_name};
@@ -88,7 +89,10 @@ impl Workspace {
         Configuration::parse(json.get()).ok()
     }
 
+    /// Remembers what a host has shown, and which topology files the project had at that time.
     pub fn remember_configuration(&self, configuration: &Configuration, demo: bool) {
+        remember_project_files(self);
+
         if let (Some(topology), Ok(json)) = (
             &configuration.graph.topology,
             serde_json::from_str::<&RawValue>(&configuration.json),
@@ -97,7 +101,7 @@ impl Workspace {
         }
     }
 
-    fn recall<T: DeserializeOwned>(&self, place: &Path) -> Option<T> {
+    pub(super) fn recall<T: DeserializeOwned>(&self, place: &Path) -> Option<T> {
         let read = |root: &PathBuf| {
             serde_json::from_slice::<Stored<T>>(&std::fs::read(root.join(place)).ok()?).ok()
         };
@@ -108,7 +112,7 @@ impl Workspace {
             .map(|stored| stored.content)
     }
 
-    fn remember(&self, place: &Path, content: &impl Serialize) {
+    pub(super) fn remember(&self, place: &Path, content: &impl Serialize) {
         let write = |root: &PathBuf| -> std::io::Result<()> {
             let path = root.join(place);
             Store::make_folder(root, path.parent().unwrap_or(root))?;
@@ -126,7 +130,7 @@ impl Workspace {
     }
 }
 
-fn place(kind: &str, name: &str) -> PathBuf {
+pub(super) fn place(kind: &str, name: &str) -> PathBuf {
     Path::new(kind).join(folder_name(name) + ".json")
 }
 

@@ -8,19 +8,24 @@ mod host_runner;
 mod lease;
 mod memory;
 mod opening;
+mod ownership;
 mod prepare;
 mod recorder;
+mod recycler;
 mod session;
 mod signal;
 mod suite;
 #[cfg(test)]
 mod tests;
+mod topology_files;
 mod workspace;
 
+pub use git::why_no_user;
 pub use guard::Stop;
 pub use lease::Lease;
 pub use memory::Marks;
 pub use recorder::Update;
+pub use recycler::Recycler;
 pub use session::{Job, Remote, Session, why_no_rewind};
 pub use signal::{Signal, interruption};
 pub use suite::{Progress, Suite};
@@ -56,15 +61,7 @@ impl Hosts {
     }
 
     pub fn lease(&self, host: &Host) -> Lease {
-        Lease::new(
-            if matches!(host, Host::Dev(_)) {
-                "devhost"
-            } else {
-                "gateway"
-            },
-            host.url(),
-            self.private,
-        )
+        Lease::new(host, self.private)
     }
 }
 

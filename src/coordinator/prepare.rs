@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Host, Job, Workspace};
+use super::{Host, Job, Recycler, Workspace};
 use crate::engine::Script;
 use crate::graph::Graph;
 use crate::host::Fault;
-use crate::host::devhost::{Configuration, DevHost, Facts, HostStatus, Link, NotReady, Wish};
+use crate::host::devhost::{
+    Configuration, DevHost, Facts, History, HostStatus, Link, NotReady, Wish,
+};
 use crate::host::gateway::Tags;
 use crate::record::{Ending, Status};
 use crate::scenario::{Findings, Plan, Scenario};
@@ -31,7 +33,7 @@ pub struct Preparation {
 impl Preparation {
     pub async fn get_ready(
         &mut self,
-        workspace: &Workspace,
+        workspace: &Arc<Workspace>,
         job: &Job,
         wish: Wish,
     ) -> Result<Ready, Ending> {
@@ -75,21 +77,28 @@ impl Preparation {
             }
             Host::Dev(host) => {
                 let topology = scenario.topology().unwrap_or_default();
-                let (status, configuration) = host.prepare(topology, wish, &mut self.facts).await?;
-                let graph = self.graph.insert(Arc::clone(&configuration.graph));
-                if status.block_failures.is_some() {
-                    self.facts
-                        .notes
-                        .extend(host.foreign_directory(&workspace.project.scenarios).await);
-                }
+                let facts = &mut self.facts;
+                let recycler = Recycler::contact(workspace, host, wish, facts).await?;
+
                 if job.by_host {
+                    let (status, configuration) = recycler
+                        .prepare_for_own_runner(&scenario.id, topology, facts)
+                        .await?;
+                    self.graph = Some(Arc::clone(&configuration.graph));
                     return Ok(Ready::Host(host.clone(), status, configuration));
                 }
+
+                let (status, configuration) = recycler.prepare(topology, facts).await?;
+                let graph = self.graph.insert(configuration.graph);
                 let script = script(graph)?;
-                Ok(Ready::Link(
-                    Box::new(Link::open(host, graph, &status, &mut self.facts.notes).await?),
-                    script,
-                ))
+
+                let history = if facts.clean {
+                    History::Fresh
+                } else {
+                    History::Unknown
+                };
+                let link = Link::open(host, graph, &status, history, &mut facts.notes).await?;
+                Ok(Ready::Link(Box::new(link), script))
             }
         }
     }

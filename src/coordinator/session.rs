@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use tokio::sync::mpsc;
-use tokio::task::spawn_blocking;
+use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::Instant;
 
 use super::guard::{Cut, Guard};
@@ -149,9 +149,11 @@ impl Session {
                 true => Ok(false),
                 false => guard.lease.acquire(&job.scenario.id, may_take_over).await,
             };
-            let mut preparation = Preparation::default();
-            preparation.is_demo = guard.lease.is_private();
-            let ready = match &leased {
+            let mut preparation = Preparation {
+                is_demo: guard.lease.is_private(),
+                ..Preparation::default()
+            };
+            let mut ready = match &leased {
                 Err(busy) => Err(Ending::canceled(busy)),
                 Ok(taken) => {
                     let wish = Wish {
@@ -164,8 +166,22 @@ impl Session {
                         .unwrap_or_else(|why| Err(Ending::canceled(why)))
                 }
             };
+
+            let commit = match await_commit(&mut guard, commit).await {
+                Ok(answer) => answer,
+                Err(why) => {
+                    // If the host could not be got ready either, that is the better reason.
+                    ready = ready.and(Err(Ending::canceled(why)));
+                    Err(git::Refusal::TooSlow)
+                }
+            };
+            if let Err(refusal) = &commit {
+                let note = format!("the run's commit is not known: {refusal}");
+                preparation.facts.notes.push(note);
+            }
+
             let mut run = preparation.run(workspace, &job, started);
-            run.header.commit = commit.await.ok().flatten();
+            run.header.commit = commit.unwrap_or_default();
             run.header.parent = past.as_ref().map(|(parent, _)| parent.id().to_owned());
             let remembered = preparation.facts.configuration.take().map(|configuration| {
                 let (workspace, demo) = (Arc::clone(workspace), run.header.host.demo);
@@ -216,6 +232,22 @@ impl Session {
             }
         }
     }
+}
+
+type CommitAnswer = Result<Option<String>, git::Refusal>;
+
+/// Waits for git, or says what cut the run short meanwhile.
+async fn await_commit(
+    guard: &mut Guard<'_>,
+    asked: JoinHandle<CommitAnswer>,
+) -> Result<CommitAnswer, String> {
+    // A run that has been cut short already still keeps an answer that is there.
+    let answer = if asked.is_finished() {
+        asked.await
+    } else {
+        guard.during(asked).await?
+    };
+    Ok(answer.unwrap_or(Ok(None)))
 }
 
 /// The part of a session in which one engine has the host.

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 
-use super::{Host, Hosts, Job, Session, Stop, Update, Workspace};
-use crate::host::devhost::Wish;
+use super::{Host, Hosts, Job, Lease, Recycler, Session, Stop, Update, Workspace};
+use crate::host::devhost::{DevHost, Facts, Wish};
 use crate::record::Status;
 use crate::report::Report;
 use crate::scenario::Scenario;
@@ -72,6 +72,18 @@ struct Crew<'a> {
 }
 
 impl Crew<'_> {
+    /// Why no run could start on this host now, if none could.
+    async fn why_unavailable(&self, host: &DevHost, lease: &mut Lease) -> Option<String> {
+        let wish = self.suite.wish;
+        if let Err(busy) = lease.acquire("a suite", wish.restart).await {
+            return Some(busy);
+        }
+
+        let contact = Recycler::contact(self.workspace, host, wish, &mut Facts::default()).await;
+        let checked = contact.and_then(|recycler| recycler.require_free());
+        checked.err().map(|fault| fault.to_string())
+    }
+
     /// `workers` counts the hosts that still take scenarios from this queue.
     async fn work(&self, host: Host, queue: &Queue, workers: &Cell<usize>) {
         let (suite, mut lease, mut is_proven) = (self.suite, self.hosts.lease(&host), false);
@@ -79,13 +91,9 @@ impl Crew<'_> {
         while goes_on() && !queue.borrow().is_empty() {
             // A dead host fails fast, and would empty the queue before the others got their turn.
             if let (Host::Dev(dev), true) = (&host, !is_proven && workers.get() > 1) {
-                let problem = match lease.acquire("a suite", suite.wish.restart).await {
-                    Ok(_) => dev
-                        .greet_idle(suite.wish)
-                        .await
-                        .err()
-                        .map(|fault| fault.to_string()),
-                    Err(busy) => Some(busy),
+                let problem = tokio::select! {
+                    problem = self.why_unavailable(dev, &mut lease) => problem,
+                    _ = suite.stop.stopped() => return,
                 };
                 if let Some(problem) = problem.filter(|_| workers.get() > 1) {
                     workers.set(workers.get() - 1);

@@ -59,11 +59,18 @@ impl Demo {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
         let port = listener.local_addr()?.port();
+
+        // The topology is read here, so that what happens to its file once this returns comes later.
+        let host = {
+            let _inside_runtime = runtime.enter();
+            devhost::Host::start(options)
+        };
+
         let (alive, dropped) = oneshot::channel();
         let serve = async move {
             let listener = tokio::net::TcpListener::from_std(listener)?
                 .tap_io(|stream| _ = stream.set_nodelay(true));
-            let app = routes::router(devhost::Host::start(options)).merge(gateway::router());
+            let app = routes::router(host).merge(gateway::router());
             tokio::select! {
                 served = axum::serve(listener, app) => served,
                 _ = dropped => Ok(()),

@@ -99,15 +99,8 @@ async fn status(State(host): State<Host>) -> Json<Value> {
     }))
 }
 
-/// A real host logs every request. The demo logs only this one, which clients look for.
 async fn pause(State(host): State<Host>) {
-    let mut state = host.lock();
-    state.paused = true;
-    state.world.note(
-        "Information",
-        "Microsoft.AspNetCore.Hosting.Diagnostics",
-        "Request starting HTTP/1.1 POST http://localhost/api/control/pause - - 0".to_owned(),
-    );
+    host.lock().paused = true;
 }
 
 async fn resume(State(host): State<Host>) {
@@ -286,7 +279,8 @@ async fn scenarios(State(host): State<Host>) -> Json<Value> {
     let entry = |file: std::fs::DirEntry| {
         let name = file.file_name().into_string().ok()?;
         let id = name.strip_suffix(DALE_SUFFIX)?;
-        Some(json!({"id": id, "fileName": name}))
+        let scenario = Scenario::parse(read_scenario(&host, id)?);
+        Some(json!({"id": id, "fileName": name, "topology": scenario.topology()}))
     };
     let files = std::fs::read_dir(&folder).into_iter().flatten().flatten();
 

@@ -3,6 +3,7 @@
 pub mod devhost;
 pub mod gateway;
 mod http;
+pub mod shared_file;
 
 use serde_json::Value;
 

@@ -66,7 +66,8 @@ fn proxy(host: u16, fault: Option<(usize, Fault)>) -> Mock {
     })
 }
 
-fn forward(host: u16, asked: &Request) -> TcpStream {
+/// Sends a request on to the host, and gives the connection on which its answer comes.
+pub fn forward(host: u16, asked: &Request) -> TcpStream {
     let mut upstream = TcpStream::connect(("127.0.0.1", host)).unwrap();
     let close = if asked.line == "GET /hub" {
         ""

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a failure in a helper is a failed test")]
 
 mod authors;
+mod devhost;
 mod docs;
 mod faults;
 mod formats;

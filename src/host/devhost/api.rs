@@ -4,20 +4,27 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use reqwest::{Client, Url};
+use reqwest::{Client, RequestBuilder, Url};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use tokio::time::Instant;
 
+use super::suspension;
 use crate::graph::{Graph, LogLine, Member, Ticks};
 use crate::host::Fault;
 use crate::host::http::{self, Failure, Reply};
+use crate::text::fit;
 
 /// For the first request, which finds out whether a DevHost is there at all.
 const QUICK: Duration = Duration::from_secs(5);
 pub(super) const USUAL: Duration = Duration::from_secs(30);
 /// A large graph manages one virtual second a second.
 const CLOCK_MOVE: Duration = Duration::from_secs(6 * 3600);
+/// A timeout that is noticed this late did not run out while the process was running.
+const OVERSLEPT: Duration = Duration::from_secs(2);
+/// All the lines that the host keeps.
+const WHOLE_LOG: usize = 2000;
 
 #[derive(Clone, Debug)]
 pub struct DevHost {
@@ -41,6 +48,11 @@ pub struct HostStatus {
 }
 
 impl HostStatus {
+    /// Whether the host is 0.12 or later. No route gives the version.
+    pub fn is_newer(&self) -> bool {
+        self.block_failures.is_some()
+    }
+
     pub fn clock(&self) -> Ticks {
         self.virtual_time_utc
             .map_or(Ticks::ZERO, Ticks::from_timestamp)
@@ -61,6 +73,19 @@ impl Configuration {
             json: json.into(),
         })
     }
+}
+
+pub(super) enum NoConfiguration {
+    /// The host could not create a block, and answers so until its process is restarted.
+    ForGood(Fault),
+    ForNow(Fault),
+}
+
+/// Why a request got no reply.
+enum NoReply {
+    Failed(Failure),
+    /// Its time ran out while this process was suspended, for up to this long.
+    Suspended(Duration),
 }
 
 impl DevHost {
@@ -86,21 +111,31 @@ impl DevHost {
         )
     }
 
-    /// The first contact. Its errors say how to get a host.
+    /// The first contact, which waits for a recycle that is known to be under way. Its errors say
+    /// how to get a host.
     pub async fn greet(&self) -> Result<HostStatus, Fault> {
+        self.await_pending_recycle().await;
+
         let name = self.name();
         let not_one = |what: String| {
-            format!("{name} is not a DevHost: {what}. Give the host's port with --port")
+            Fault::Lost(format!(
+                "{name} is not a DevHost: {what}. Give the host's port with --port"
+            ))
         };
-        match http::send(self.client.get(self.url(&["control", "status"], "")), QUICK).await {
-            Ok(reply) => parse(&reply).ok_or_else(|| not_one(format!("it answered {}", reply.gist()))),
-            Err(Failure::NoConnection(_)) => Err(format!(
-                "no DevHost is listening on {name}. Start one with `dale dev --headless --stepped`, give its port \
-                 with --port, or try --demo"
-            )),
-            Err(failure) => Err(not_one(failure.to_string())),
+
+        let request = self.client.get(self.url(&["control", "status"], ""));
+        match send(request, QUICK).await {
+            Ok(reply) if is_redirect(&reply) => Err(self.redirected(&reply)),
+            Ok(reply) => {
+                parse(&reply).ok_or_else(|| not_one(format!("it answered {}", reply.gist())))
+            }
+            Err(NoReply::Failed(Failure::NoConnection(_))) => Err(Fault::Lost(format!(
+                "no DevHost is listening on {name}. Start one with `dale dev --headless \
+                 --stepped`, give its port with --port, or try --demo"
+            ))),
+            Err(NoReply::Failed(failure)) => Err(not_one(failure.to_string())),
+            Err(suspended) => Err(self.lost(&suspended)),
         }
-        .map_err(Fault::Lost)
     }
 
     pub async fn status(&self) -> Result<HostStatus, Fault> {
@@ -108,11 +143,46 @@ impl DevHost {
     }
 
     pub async fn configuration(&self) -> Result<Configuration, Fault> {
-        let reply = self.get(&["configuration"], "").await?;
-        let configuration = Configuration::parse(&reply.body)
-            .ok()
-            .filter(|_| reply.status == 200);
-        configuration.ok_or_else(|| self.puzzled("a request for its configuration", &reply))
+        self.try_configuration().await.map_err(|cause| match cause {
+            NoConfiguration::ForGood(fault) | NoConfiguration::ForNow(fault) => fault,
+        })
+    }
+
+    pub(super) async fn try_configuration(&self) -> Result<Configuration, NoConfiguration> {
+        let reply = self
+            .get(&["configuration"], "")
+            .await
+            .map_err(NoConfiguration::ForNow)?;
+
+        match (reply.status, Configuration::parse(&reply.body)) {
+            (200, Ok(configuration)) => Ok(configuration),
+            (500, _) => Err(self.explain_configuration_error(&reply).await),
+            _ => Err(NoConfiguration::ForNow(
+                self.puzzled("a request for its configuration", &reply),
+            )),
+        }
+    }
+
+    async fn explain_configuration_error(&self, reply: &Reply) -> NoConfiguration {
+        let name = self.name();
+        let log = self.log(WHOLE_LOG).await.unwrap_or_default();
+        let cause = log
+            .iter()
+            .find(|line| line.message.contains("Failed to create actor for"));
+
+        match cause {
+            Some(line) => NoConfiguration::ForGood(Fault::Lost(format!(
+                "the DevHost at {name} could not create a block: \"{}\". Mend the block or the \
+                 topology, then restart the host's process",
+                fit(&line.message, 400)
+            ))),
+            // The line may have left the log, which turns over fast.
+            None => NoConfiguration::ForNow(Fault::Lost(format!(
+                "the DevHost at {name} answered a request for its configuration with {}, as it \
+                 does when it could not create a block. See its console, then restart it",
+                reply.gist()
+            ))),
+        }
     }
 
     pub async fn log(&self, most: usize) -> Result<Vec<LogLine>, Fault> {
@@ -124,7 +194,7 @@ impl DevHost {
     pub async fn messages(&self, block: &str) -> Result<Vec<LogLine>, Fault> {
         let mut url = self.url(&["messages"], "");
         url.query_pairs_mut().append_pair("logicBlock", block);
-        let reply = http::send(self.client.get(url), USUAL)
+        let reply = send(self.client.get(url), USUAL)
             .await
             .map_err(|failure| self.lost(&failure))?;
         let messages: Vec<Value> =
@@ -180,7 +250,7 @@ impl DevHost {
             ),
         };
         let request = http::with_json(self.client.post(url), String::new());
-        let reply = http::send(request, CLOCK_MOVE)
+        let reply = send(request, CLOCK_MOVE)
             .await
             .map_err(|failure| self.lost(&failure))?;
         let time = reply
@@ -229,7 +299,7 @@ impl DevHost {
     }
 
     pub(super) async fn get(&self, route: &[&str], query: &str) -> Result<Reply, Fault> {
-        http::send(self.client.get(self.url(route, query)), USUAL)
+        send(self.client.get(self.url(route, query)), USUAL)
             .await
             .map_err(|failure| self.lost(&failure))
     }
@@ -241,12 +311,16 @@ impl DevHost {
         body: String,
     ) -> Result<Reply, Fault> {
         let request = http::with_json(self.client.post(self.url(route, query)), body);
-        http::send(request, USUAL)
+        send(request, USUAL)
             .await
             .map_err(|failure| self.lost(&failure))
     }
 
     pub(super) fn puzzled(&self, request: &str, reply: &Reply) -> Fault {
+        if is_redirect(reply) {
+            return self.redirected(reply);
+        }
+
         Fault::Lost(match reply.status {
             403 => format!(
                 "{} takes changes only from its own machine. Reach it through a tunnel: ssh -L PORT:localhost:PORT",
@@ -260,11 +334,23 @@ impl DevHost {
         })
     }
 
-    fn lost(&self, failure: &Failure) -> Fault {
+    fn redirected(&self, reply: &Reply) -> Fault {
         Fault::Lost(format!(
-            "lost the DevHost at {}: {failure}. See that it is up, then run again",
-            self.name()
+            "{} answered with a redirect (HTTP {}), which a DevHost never does. A login page or a \
+             proxy is in the way: give the host's own port, or reach it through a tunnel",
+            self.name(),
+            reply.status
         ))
+    }
+
+    fn lost(&self, cause: &NoReply) -> Fault {
+        Fault::Lost(match cause {
+            NoReply::Suspended(time) => suspension::explain(*time),
+            NoReply::Failed(failure) => format!(
+                "lost the DevHost at {}: {failure}. See that it is up, then run again",
+                self.name()
+            ),
+        })
     }
 
     fn url(&self, route: &[&str], query: &str) -> Url {
@@ -272,6 +358,21 @@ impl DevHost {
         url.set_query(Some(query).filter(|query| !query.is_empty()));
         url
     }
+}
+
+async fn send(request: RequestBuilder, timeout: Duration) -> Result<Reply, NoReply> {
+    let sent = Instant::now();
+    http::send(request, timeout).await.map_err(|failure| {
+        if sent.elapsed() > timeout + OVERSLEPT {
+            NoReply::Suspended(sent.elapsed())
+        } else {
+            NoReply::Failed(failure)
+        }
+    })
+}
+
+fn is_redirect(reply: &Reply) -> bool {
+    (300..400).contains(&reply.status)
 }
 
 fn parse<T: DeserializeOwned>(reply: &Reply) -> Option<T> {
@@ -290,6 +391,6 @@ pub(super) fn reason(reply: &Reply) -> String {
     if parts.is_empty() {
         reply.gist()
     } else {
-        crate::text::fit(&parts.join("; "), 600)
+        fit(&parts.join("; "), 600)
     }
 }

@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use tokio::sync::mpsc;
-use tokio::time::{Instant, interval_at, timeout};
+use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 use super::DevHost;
 use super::api::USUAL;
 use super::framing::{self, Decoder, Signal};
+use super::suspension::Heartbeat;
 use crate::graph::Graph;
 use crate::host::{MAX_REPLY_BYTES, http};
 
@@ -26,6 +27,7 @@ pub struct Hub {
     outgoing: mpsc::UnboundedSender<String>,
     incoming: mpsc::UnboundedReceiver<Batch>,
     fences: u64,
+    heartbeat: Heartbeat,
 }
 
 impl Hub {
@@ -47,8 +49,10 @@ impl Hub {
             (mpsc::unbounded_channel(), mpsc::unbounded_channel());
         let _ = outgoing.send(framing::HANDSHAKE.to_owned());
         let decoder = Decoder::new(graph);
+        let heartbeat = Heartbeat::new(Instant::now());
+        let beats = heartbeat.clone();
         tokio::spawn(async move {
-            if let Err(reason) = pump(socket, decoder, requests, &batches).await {
+            if let Err(reason) = pump(socket, decoder, requests, &batches, &beats).await {
                 let _ = batches.send(Err(reason));
             }
         });
@@ -56,7 +60,14 @@ impl Hub {
             outgoing,
             incoming,
             fences: 0,
+            heartbeat,
         })
+    }
+
+    /// About how long this process was suspended, if it has only just come back. The host drops a
+    /// client that is silent for 30 s, or that stops reading.
+    pub fn suspension(&self) -> Option<Duration> {
+        self.heartbeat.suspension(Instant::now())
     }
 
     /// Sends a fence, and gives the id that will come back.
@@ -83,12 +94,14 @@ async fn pump(
     mut decoder: Decoder,
     mut requests: mpsc::UnboundedReceiver<String>,
     batches: &mpsc::UnboundedSender<Batch>,
+    heartbeat: &Heartbeat,
 ) -> Result<(), String> {
     let closed = |error: Error| match error {
         Error::Capacity(_) => "a hub record is over the limit of 64 MiB".to_owned(),
         _ => "the hub connection closed".to_owned(),
     };
     let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
+    pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut heard = Instant::now();
     loop {
         tokio::select! {
@@ -98,6 +111,12 @@ async fn pump(
                 None => return Ok(()),
             },
             _ = pings.tick() => {
+                let now = Instant::now();
+                heartbeat.beat(now);
+                // A host cannot be blamed for what we were not there to hear.
+                if heartbeat.suspension(now).is_some() {
+                    heard = now;
+                }
                 if heard.elapsed() > LONGEST_SILENCE {
                     return Err("the hub fell silent".to_owned());
                 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::graph::compare::same;
-use crate::graph::{Change, Graph, MemberId};
+use crate::graph::{Block, Change, Graph, MemberId};
 
 /// What a block last wrote to a contract.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,6 +21,14 @@ pub enum Written {
     Unclear,
 }
 
+/// What may have happened on the host before we connected.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum History {
+    /// We have just recycled it, so nothing has been driven.
+    Fresh,
+    Unknown,
+}
+
 #[derive(Default)]
 struct Port {
     written: Written,
@@ -29,6 +37,10 @@ struct Port {
     /// What was written as of the last fence, if that has changed since.
     at_last_fence: Option<Written>,
     two_way: bool,
+    /// The events of a two-way port that came while connecting, in their order.
+    on_connect: Vec<Value>,
+    /// Something may have been driven or forwarded to it, which the host repeats on every connect.
+    may_have_received: bool,
 }
 
 pub struct Mirror {
@@ -95,7 +107,9 @@ impl Mirror {
         if let Some(echo) = port.inbound.iter().position(|inbound| same(inbound, value)) {
             port.inbound.remove(echo);
         } else if self.connecting && port.two_way {
-            port.written = Written::Unclear;
+            if !port.on_connect.last().is_some_and(|last| same(last, value)) {
+                port.on_connect.push(value.clone());
+            }
         } else {
             let before = std::mem::replace(&mut port.written, Written::Value(value.clone()));
             port.at_last_fence.get_or_insert(before);
@@ -121,6 +135,7 @@ impl Mirror {
             .filter(|(id, _)| endpoint(**id) == endpoint(member))
         {
             port.inbound.push(value.clone());
+            port.may_have_received = true;
         }
     }
 
@@ -133,7 +148,7 @@ impl Mirror {
             if port
                 .at_last_fence
                 .take()
-                .is_some_and(|before| resent && port.two_way && before != port.written)
+                .is_some_and(|before| resent && port.may_have_received && before != port.written)
             {
                 port.written = Written::Unclear;
             }
@@ -143,9 +158,47 @@ impl Mirror {
         }
     }
 
-    /// The values that the host sent on connecting are all here.
-    pub fn connected(&mut self) {
+    /// The values that the host sent on connecting are all here, so it can be told which of them
+    /// the blocks wrote.
+    pub fn connected(&mut self, history: History) {
         self.connecting = false;
+        let forwarded = self.forwarded_on_connect();
+
+        for (member, port) in &mut self.ports {
+            let events = std::mem::take(&mut port.on_connect);
+            let Some(last) = events.last() else {
+                continue;
+            };
+            let forwards = forwarded.get(member).map_or(&[][..], Vec::as_slice);
+            port.may_have_received |= history == History::Unknown || !forwards.is_empty();
+
+            // The host repeats what a port received before what it wrote. So of two different
+            // values the last was written, while a single one may be a drive from before our time.
+            let may_be_drive = history == History::Unknown && events.len() == 1;
+            let may_be_forward = forwards.iter().any(|value| same(value, last));
+            port.written = if may_be_drive || may_be_forward {
+                Written::Unclear
+            } else {
+                Written::Value(last.clone())
+            };
+        }
+    }
+
+    /// For each paired port, the values that its peer may have sent it.
+    fn forwarded_on_connect(&self) -> HashMap<MemberId, Vec<Value>> {
+        let mut forwarded: HashMap<MemberId, Vec<Value>> = HashMap::new();
+
+        for (member, port) in &self.ports {
+            let contract = self.graph[*member].contract();
+            if let Some(peer) = contract.and_then(|contract| contract.forwards_to) {
+                let values = forwarded.entry(peer).or_default();
+                values.extend(port.on_connect.iter().cloned());
+                if let Written::Value(value) = &port.written {
+                    values.push(value.clone());
+                }
+            }
+        }
+        forwarded
     }
 
     pub fn value(&self, member: MemberId) -> Option<&Value> {
@@ -171,6 +224,21 @@ impl Mirror {
         members.map(|(_, member)| member.path.as_str()).collect()
     }
 
+    /// How many blocks have members that have not arrived, or that are all null.
+    pub fn blocks_without_values(&self) -> usize {
+        let lacks_values = |block: &&Block| {
+            let values: Vec<_> = self
+                .graph
+                .members_of(block)
+                .filter(|(_, member)| member.contract().is_none())
+                .map(|(id, _)| self.value(id))
+                .collect();
+            let is_all_null = values.iter().all(|value| *value == Some(&Value::Null));
+            values.contains(&None) || (is_all_null && !values.is_empty())
+        };
+        self.graph.blocks.iter().filter(lacks_values).count()
+    }
+
     pub fn take_changes(&mut self) -> Vec<Change> {
         std::mem::take(&mut self.changes)
     }
@@ -184,6 +252,11 @@ mod tests {
 
     /// `A.Out` is paired with `B.Channel`, both ways.
     fn paired() -> (Mirror, [MemberId; 3]) {
+        mirror(true)
+    }
+
+    /// Both contracts can be driven and written, as every output of a newer host can.
+    fn mirror(is_paired: bool) -> (Mirror, [MemberId; 3]) {
         let block = |name: &str, contract: &str| {
             json!({
                 "name": name,
@@ -194,8 +267,7 @@ mod tests {
             })
         };
         let end = |block: &str, contract: &str| json!({"logicBlockName": block, "contractIdentifier": contract});
-        let pairing =
-            json!({"a": end("A", "Out"), "b": end("B", "Channel"), "aToB": true, "bToA": true});
+        let pairing = json!({"a": end("A", "Out"), "b": end("B", "Channel"), "aToB": is_paired, "bToA": is_paired});
         let json = json!({"logicBlocks": [block("A", "Out"), block("B", "Channel")], "contractPairings": [pairing]});
         let graph = Arc::new(Graph::from_configuration(&json.to_string()).unwrap());
         let ids = ["A.Out", "B.Channel", "A.Knob"].map(|path| graph.find(path).unwrap().member);
@@ -207,7 +279,7 @@ mod tests {
     #[test]
     fn the_echo_of_a_drive_is_not_a_write() {
         let (mut mirror, [out, ..]) = paired();
-        mirror.connected();
+        mirror.connected(History::Fresh);
         mirror.observe(out, json!(true));
         mirror.expect_inbound(out, &json!(false));
         mirror.observe(out, json!(false));
@@ -218,7 +290,7 @@ mod tests {
     #[test]
     fn a_forward_is_not_a_write_of_the_peer() {
         let (mut mirror, [out, channel, _]) = paired();
-        mirror.connected();
+        mirror.connected(History::Fresh);
         mirror.observe(out, json!(true));
         mirror.observe(channel, json!(true));
         assert_eq!(mirror.written(channel), Written::Never);
@@ -231,14 +303,72 @@ mod tests {
     }
 
     #[test]
-    fn what_is_sent_again_on_a_connect_has_no_direction() {
-        let (mut mirror, [out, channel, knob]) = paired();
+    fn a_block_is_without_values_until_one_that_is_not_null_arrives() {
+        let (mirror, [.., knob]) = paired();
+        let mut mirror = Mirror::new(mirror.graph);
+        assert_eq!(mirror.blocks_without_values(), 1);
+
+        mirror.observe(knob, Value::Null);
+        assert_eq!(mirror.blocks_without_values(), 1);
+
+        mirror.observe(knob, json!(0));
+        assert_eq!(mirror.blocks_without_values(), 0);
+    }
+
+    /// What `A.Out` is taken to have written, after these events on it and on `B.Channel`.
+    fn written_on_connect(
+        is_paired: bool,
+        history: History,
+        own: &[bool],
+        peers: &[bool],
+    ) -> Written {
+        let (mut mirror, [out, channel, _]) = mirror(is_paired);
+        for (member, values) in [(out, own), (channel, peers)] {
+            for value in values {
+                mirror.observe(member, json!(value));
+            }
+        }
+
+        mirror.connected(history);
+        mirror.written(out)
+    }
+
+    #[test]
+    fn after_our_own_recycle_a_replayed_value_is_a_write_unless_a_peer_may_have_sent_it() {
+        let written =
+            |is_paired, own, peers| written_on_connect(is_paired, History::Fresh, own, peers);
+        let on = Written::Value(json!(true));
+
+        assert_eq!(written(false, &[], &[true]), Written::Never);
+        assert_eq!(written(false, &[true], &[true]), on);
+        assert_eq!(written(true, &[true], &[]), on);
+        assert_eq!(written(true, &[false, true], &[false]), on);
+        assert_eq!(written(true, &[true], &[true]), Written::Unclear);
+    }
+
+    #[test]
+    fn on_a_used_host_only_the_second_of_two_replayed_values_is_a_write() {
+        let written = |own| written_on_connect(false, History::Unknown, own, &[]);
+
+        assert_eq!(written(&[true]), Written::Unclear);
+        assert_eq!(written(&[true, true]), Written::Unclear);
+        assert_eq!(written(&[false, true]), Written::Value(json!(true)));
+    }
+
+    #[test]
+    fn when_someone_else_connects_only_a_port_that_has_received_becomes_unclear() {
+        let (mut mirror, [out, channel, knob]) = mirror(false);
+        mirror.connected(History::Fresh);
+        mirror.expect_inbound(channel, &json!(true));
         mirror.observe(channel, json!(true));
-        assert_eq!(mirror.written(channel), Written::Unclear);
-        mirror.connected();
+        mirror.fenced(true);
+
         mirror.observe(knob, json!(0));
         mirror.observe(out, json!(true));
+        mirror.observe(channel, json!(true));
         mirror.fenced(true);
-        assert_eq!(mirror.written(out), Written::Unclear);
+
+        assert_eq!(mirror.written(out), Written::Value(json!(true)));
+        assert_eq!(mirror.written(channel), Written::Unclear);
     }
 }

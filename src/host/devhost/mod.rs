@@ -2,14 +2,19 @@
 
 mod api;
 pub mod framing;
+mod generation;
 mod hub;
 mod link;
+mod listings;
 mod log;
 mod mirror;
 pub mod monitor;
 mod recycle;
+mod suspension;
 
 pub use api::{Configuration, DevHost, HostStatus};
 pub use link::Link;
+pub use listings::{ScenarioListing, TopologyListing};
 pub use log::conceal;
-pub use recycle::{Facts, NotReady, Recycle, Wish};
+pub use mirror::History;
+pub use recycle::{Facts, NotReady, Recycle, Recycled, Wish};

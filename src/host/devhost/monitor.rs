@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep};
 use super::framing::Signal;
 use super::hub::Hub;
 use super::link::{not_finite, unencodable_member};
-use super::mirror::Mirror;
+use super::mirror::{History, Mirror};
 use super::{Configuration, DevHost, HostStatus};
 use crate::graph::{MemberId, Ticks, mask};
 
@@ -83,6 +83,9 @@ async fn follow(host: &DevHost, report: &mut impl FnMut(Sighting)) -> Result<Inf
             }
         }
         greeting.take().into_iter().for_each(&mut *report);
+        // Only the values are shown, so what the mirror keeps to tell who wrote them can go.
+        mirror.connected(History::Unknown);
+        mirror.fenced(true);
         let changes = mirror.take_changes();
         if !changes.is_empty() {
             let at = match stepped {

@@ -7,10 +7,11 @@ use std::time::Instant;
 use tokio::runtime::Runtime;
 
 use crate::coordinator::{
-    Host, Hosts, Job, Progress, Remote, Session, Standing, Stop, Suite, Workspace,
+    Host, Hosts, Job, Progress, Recycler, Remote, Session, Standing, Stop, Suite, Workspace,
+    why_no_user,
 };
 use crate::engine::Command;
-use crate::host::devhost::{Recycle, Wish};
+use crate::host::devhost::{Facts, Recycle, Recycled, Wish};
 use crate::report::Report;
 use crate::tui::message::{HostJob, Message, Ticket};
 use crate::tui::theme::Tone;
@@ -37,6 +38,8 @@ impl HostDesk {
         runtime: Arc<Runtime>,
         messages: &Sender<Message>,
     ) -> Self {
+        warn_if_git_names_no_user(workspace, messages);
+
         let ((work, inbox), (parting, last_words)) = (channel(), channel());
         let worker = Worker {
             workspace: Arc::clone(workspace),
@@ -122,6 +125,21 @@ impl HostDesk {
     }
 }
 
+/// Git may be slow, so it is asked on a thread of its own.
+fn warn_if_git_names_no_user(workspace: &Workspace, messages: &Sender<Message>) {
+    if workspace.by.is_some() {
+        return;
+    }
+
+    let (home, messages) = (workspace.project.home(), messages.clone());
+    std::thread::spawn(move || {
+        if let Some(refusal) = why_no_user(&home) {
+            let words = format!("git's user is not known: {refusal}");
+            let _ = messages.send(Message::Notice(Tone::Warn, words));
+        }
+    });
+}
+
 struct Worker {
     workspace: Arc<Workspace>,
     hosts: Hosts,
@@ -177,17 +195,17 @@ impl Worker {
         let host = &self.hosts.dev[0];
         let mut lease = self.hosts.lease(&Host::Dev(host.clone()));
         lease.acquire("a recycle", false).await?;
+
         let recycled = async {
-            host.recycle(
-                how,
-                &host.greet().await?,
-                &host.configuration().await?.graph,
-            )
-            .await
+            let mut facts = Facts::default();
+            let recycler =
+                Recycler::contact(&self.workspace, host, Wish::default(), &mut facts).await?;
+            let configuration = host.configuration().await?;
+            recycler.recycle(how, &configuration.graph).await
         };
         match recycled.await {
-            Ok(true) => Ok(()),
-            Ok(false) => Err("this host cannot recycle. Restart it by hand".to_owned()),
+            Ok(Recycled::Done) => Ok(()),
+            Ok(Recycled::Unable) => Err("this host cannot recycle. Restart it by hand".to_owned()),
             Err(why) => Err(why.to_string()),
         }
     }

@@ -4,6 +4,7 @@ mod debugging;
 mod keyboard;
 mod library;
 mod monkey;
+mod recycling;
 mod reviewing;
 mod screens;
 mod values;

@@ -13,7 +13,7 @@ use crate::host::devhost::Recycle;
 use crate::host::devhost::monitor::Sighting;
 use crate::tui::action::Action;
 use crate::tui::message::HostJob;
-use crate::tui::state::{App, Contact, Cursor, Deed, Live, Overlay, Scroll};
+use crate::tui::state::{App, Contact, Cursor, Deed, Job, Live, Overlay, Scroll};
 use crate::tui::theme::Tone;
 
 impl App {
@@ -177,6 +177,11 @@ impl App {
 
     pub(super) fn recycle(&mut self, how: Recycle) -> Done {
         self.needs_host()?;
+        // A key that is held down would otherwise queue a recycle for each repeat.
+        if matches!(self.job, Some(Job::Recycle)) {
+            return Err("the host is recycling already".to_owned());
+        }
+
         let question = match &how {
             Recycle::Reset => "Reset the host?".to_owned(),
             Recycle::Switch(topology) => format!("Switch the host to '{topology}'?"),

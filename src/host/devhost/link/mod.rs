@@ -1,23 +1,24 @@
 //! One generation of a DevHost, as the target of a run.
 
+mod clock;
+mod start;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
-use tokio::time::{Instant, timeout, timeout_at};
+use tokio::time::{Instant, timeout};
 
+use self::clock::Oversight;
 use super::api::{USUAL, reason};
 use super::framing::Signal;
 use super::hub::Hub;
 use super::log::{LogTail, conceal};
 use super::mirror::{Mirror, Written};
-use super::{DevHost, HostStatus};
+use super::{DevHost, suspension};
 use crate::graph::{Change, Graph, LogLine, MemberId, Reading, Ticks};
 use crate::host::{Ack, Fault, Target};
-use crate::text::list;
 
-/// How long the members may take to arrive, before a share for each block.
-const ARRIVAL: Duration = Duration::from_secs(5);
 /// The host gives up on a block's acknowledgement after 5 s, and 0.10.5 then still answers 200.
 const UNACKNOWLEDGED: Duration = Duration::from_millis(4900);
 
@@ -27,85 +28,39 @@ pub struct Link {
     hub: Hub,
     mirror: Mirror,
     log: LogTail,
+    oversight: Oversight,
     stepped: bool,
     /// The stepped clock at the start, and where we last left it.
     origin: Ticks,
     clock: Ticks,
     started: Instant,
     /// Why the hub closed, once it has.
-    closed: Option<String>,
+    closed: Option<Fault>,
 }
 
 impl Link {
-    /// Connects to the hub, and waits until the mirror is exact. What did not go well is added to `notes`.
-    pub async fn open(
-        host: &DevHost,
-        graph: &Arc<Graph>,
-        status: &HostStatus,
-        notes: &mut Vec<String>,
-    ) -> Result<Self, Fault> {
-        let mut link = Self::await_start(host, graph, status, notes).await?;
-        link.fence(false).await?;
-        match link.idle().await {
-            // The first write may be what quiets them.
-            Err(Fault::Unknown(_)) => {
-                notes.push("the blocks did not go idle before the run".to_owned())
-            }
-            other => other?,
-        }
-        link.mirror.connected();
-        link.started = Instant::now();
-        Ok(link)
-    }
-
-    /// A new generation answers before it has started. It has started once every member has arrived on the hub.
-    pub async fn await_start(
-        host: &DevHost,
-        graph: &Arc<Graph>,
-        status: &HostStatus,
-        notes: &mut Vec<String>,
-    ) -> Result<Self, Fault> {
-        let mut link = Self {
-            hub: Hub::connect(host, graph)
-                .await
-                .map_err(|why| hub_lost(host, &why))?,
-            host: host.clone(),
-            graph: Arc::clone(graph),
-            mirror: Mirror::new(Arc::clone(graph)),
-            log: LogTail::default(),
-            stepped: status.stepped,
-            origin: status.clock(),
-            clock: status.clock(),
-            started: Instant::now(),
-            closed: None,
-        };
-        let deadline =
-            Instant::now() + ARRIVAL + Duration::from_millis(100) * graph.blocks.len() as u32;
-        while !link.mirror.is_complete() {
-            let Ok(batch) = timeout_at(deadline, link.hub.next()).await else {
-                notes.push(format!(
-                    "the host sent no value for {}",
-                    list(&link.mirror.missing(), 5)
-                ));
-                break;
-            };
-            if link.absorb(batch).is_err() {
-                return Err(link.diagnose().await);
-            }
-        }
-        Ok(link)
-    }
-
     /// Takes in one batch from the hub, and gives the newest fence in it.
     fn absorb(&mut self, batch: Result<Vec<Signal>, String>) -> Result<Option<u64>, ()> {
+        let signals = batch.map_err(|why| self.note_closed(&why))?;
+
         let mut fence = None;
-        for signal in batch.map_err(|why| _ = self.closed.get_or_insert(why))? {
+        for signal in signals {
             match signal {
                 Signal::Value(member, value) => self.mirror.observe(member, value),
                 Signal::Fence(id) => fence = Some(id),
             }
         }
         Ok(fence)
+    }
+
+    /// The cause is settled at once, since only now can a suspension be told to be it.
+    fn note_closed(&mut self, why: &str) {
+        if self.closed.is_none() {
+            self.closed = Some(match self.hub.suspension() {
+                Some(time) => Fault::Lost(suspension::explain(time)),
+                None => hub_lost(&self.host, why),
+            });
+        }
     }
 
     fn absorb_waiting(&mut self) {
@@ -130,46 +85,13 @@ impl Link {
         Ok(())
     }
 
-    async fn idle(&mut self) -> Result<(), Fault> {
-        if self.stepped {
-            self.move_clock(Some(Ticks::ZERO)).await
-        } else {
-            Ok(())
-        }
-    }
-
     async fn diagnose(&self) -> Fault {
         match unencodable_member(&self.host, &self.graph).await {
             Some(path) => Fault::Lost(not_finite(&path)),
-            None => hub_lost(&self.host, self.closed.as_deref().unwrap_or_default()),
-        }
-    }
-
-    fn expect_clock(&self, found: Ticks, expected: Ticks) -> Result<(), Fault> {
-        if found == expected {
-            return Ok(());
-        }
-        let (found, expected) = (
-            (found - self.origin).seconds(),
-            (expected - self.origin).seconds(),
-        );
-        Err(Fault::Lost(format!(
-            "someone else moved the host's clock: it shows {found} s, not {expected} s. Run again when the host is free"
-        )))
-    }
-
-    async fn check_status(&mut self) -> Result<(), Fault> {
-        let status = self.host.status().await?;
-        self.log.note_failures(&status);
-        if status.paused || status.run_active {
-            return Err(Fault::Lost(
-                "someone else paused the host or started a run on it".to_owned(),
-            ));
-        }
-        if self.stepped {
-            self.expect_clock(status.clock(), self.clock)
-        } else {
-            Ok(())
+            None => self
+                .closed
+                .clone()
+                .unwrap_or_else(|| hub_lost(&self.host, "the hub is closed")),
         }
     }
 
@@ -311,17 +233,11 @@ impl Target for Link {
     }
 
     async fn move_clock(&mut self, span: Option<Ticks>) -> Result<(), Fault> {
-        // A hop may land anywhere, so only the time before it can be checked.
-        if span.is_none() {
-            self.check_status().await?;
+        if span == Some(Ticks::ZERO) {
+            self.idle().await
+        } else {
+            self.pass_time(span).await
         }
-        let time = self.host.move_clock(span).await?;
-        self.expect_clock(
-            time,
-            span.map_or(time.max(self.clock), |span| self.clock + span),
-        )?;
-        self.clock = time;
-        self.fence(true).await
     }
 
     async fn changed(&mut self) -> Result<(), Fault> {
@@ -340,13 +256,8 @@ impl Target for Link {
     }
 
     async fn take_log(&mut self) -> Vec<LogLine> {
-        // The log only explains. If the host is gone, the next request that matters will say so.
-        let _ = self.log.fetch(&self.host).await;
-        if self.graph.newer
-            && let Ok(status) = self.host.status().await
-        {
-            self.log.note_failures(&status);
-        }
+        self.fetch_log().await;
+        self.glance_at_status().await;
         conceal(&self.graph, std::mem::take(&mut self.log.unread))
     }
 
