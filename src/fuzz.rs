@@ -7,7 +7,7 @@ use crate::graph::Graph;
 use crate::host::devhost::framing::Decoder;
 use crate::record::Run;
 use crate::report::{Book, Format, Report};
-use crate::review::Review;
+use crate::review::{Current, assess};
 use crate::scenario::{Plan, Scenario, Source, Topology};
 
 const RUN: &str = include_str!("../tests/formats/v1/dale-run.jsonl");
@@ -64,8 +64,9 @@ pub fn run_file(bytes: &[u8]) {
     {
         assert!(!run.is_green() || run.attempts.iter().all(Option::is_some));
         assert!(Diff::between(&run, &run).members.is_empty());
-        let review = Review::of(&run, Vec::new(), Vec::new());
-        let book = Book::of(Report::new(Arc::new(run), review));
+        let assessment = assess(&run, &Current::default());
+        let run = Arc::new(run);
+        let book = Book::of(Report { run, assessment });
         for format in [
             Format::Md,
             Format::Json,

@@ -187,18 +187,34 @@ pub fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
         })
 }
 
-/// Indented JSON. The unsafe characters that JSON lets stand are escaped too.
+/// The start of a [`digest`], where many are stored and a rare collision costs little.
+pub fn short_digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let mut hex = digest(parts);
+    hex.truncate(10);
+    hex
+}
+
+/// Indented JSON that is safe to show.
 pub fn json(value: &serde_json::Value) -> String {
-    format!("{value:#}")
-        .chars()
-        .fold(String::new(), |mut text, c| {
-            if c != '\n' && is_unsafe(c) {
-                let _ = write!(text, "\\u{:04x}", u32::from(c));
-            } else {
-                text.push(c);
-            }
-            text
-        })
+    escape_unsafe(&format!("{value:#}"))
+}
+
+/// JSON with no line breaks, that is safe to show.
+pub fn json_on_one_line(value: &serde_json::Value) -> String {
+    escape_unsafe(&value.to_string())
+}
+
+/// Escapes the unsafe characters that JSON itself lets stand.
+fn escape_unsafe(json: &str) -> String {
+    let mut text = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character != '\n' && is_unsafe(character) {
+            let _ = write!(text, "\\u{:04x}", u32::from(character));
+        } else {
+            text.push(character);
+        }
+    }
+    text
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ pub struct Args {
     /// A run's id or file, or a scenario for its latest run
     #[arg(value_name = "RUN")]
     first: String,
-    /// The later run. Without it, the first is compared with the last green run before it
+    /// The later run. Without it, the first is compared with the judged run, or else the last green one
     #[arg(value_name = "RUN")]
     second: Option<String>,
     #[command(flatten)]
@@ -25,7 +25,10 @@ impl Args {
         let first = context.workspace.find_run(&self.first).map_err(usage)?;
         let (before, after) = match &self.second {
             Some(second) => (first, context.workspace.find_run(second).map_err(usage)?),
-            None => (context.workspace.last_green(&first).map_err(usage)?, first),
+            None => (
+                context.workspace.baseline(&first).map_err(usage)?.run,
+                first,
+            ),
         };
         let diff = Diff::between(&before, &after);
         let json = || {
@@ -34,14 +37,8 @@ impl Args {
             json!({"before": before.id(), "after": after.id(), "changes": diff.causes, "steps": diff.results, "members": members})
         };
         let text = || {
-            let name = |run: &Run| {
-                format!(
-                    "{} ({}, {})",
-                    run.id(),
-                    run.scenario.id,
-                    run.status().word()
-                )
-            };
+            let name =
+                |run: &Run| format!("{} ({}, {})", run.id(), run.scenario.id, run.status_word());
             let member = |m: &Divergence| {
                 format!(
                     "{}{}",

@@ -1,25 +1,33 @@
+//! `stepdeck judge`: records a verdict from a shell.
+
+use std::path::Path;
+
 use serde_json::json;
 
 use super::context::{Context, seconds};
 use super::output::{Exit, Outcome, ShapeFlag, say, usage};
-use crate::graph::Ticks;
-use crate::review::{Answer, Draft, Verdict};
-use crate::text::count;
+use crate::coordinator::{Workspace, why_no_user};
+use crate::graph::{Address, Ticks};
+use crate::record::Run;
+use crate::report::Report;
+use crate::review::{Answer, Draft, ItemReview, ItemState, Place, Verdict};
+use crate::text::{count, one_line};
 
-/// Record a verdict on a judge item
+/// Record a verdict on a judge item, or on a run as a whole
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   stepdeck judge warm-up 1 pass
-  stepdeck judge warm-up 1 fail --note 'overshoots at 31 s' --at 31 --run from-ci.jsonl")]
+  stepdeck judge warm-up 1 fail --note 'overshoots at 31 s' --at 31 --run from-ci.jsonl
+  stepdeck judge warm-up run pass --note 'the exception is in a block that this does not test'")]
 pub struct Args {
     /// The scenario
     id: String,
-    /// The item, from 1
-    #[arg(value_name = "N")]
-    item: usize,
-    #[arg(value_name = "pass|fail|unsure|n/a", value_parser = answer)]
+    /// The item, from 1, or `run` for the run as a whole, which settles its doubts
+    #[arg(value_name = "N|run", value_parser = parse_subject)]
+    subject: SubjectArg,
+    #[arg(value_name = "pass|fail|unsure|n/a", value_parser = parse_answer)]
     answer: Answer,
-    /// Why. Required unless it is a pass
+    /// Why. Required, except for a pass that settles no doubt and overrides nobody
     #[arg(
         long,
         default_value = "",
@@ -46,7 +54,22 @@ pub struct Args {
     pub output: ShapeFlag,
 }
 
-fn answer(text: &str) -> Result<Answer, &'static str> {
+#[derive(Clone, Copy)]
+enum SubjectArg {
+    /// An item's number, from 1.
+    Item(usize),
+    Run,
+}
+
+fn parse_subject(text: &str) -> Result<SubjectArg, &'static str> {
+    if text.eq_ignore_ascii_case("run") {
+        return Ok(SubjectArg::Run);
+    }
+    let number = text.parse().map_err(|_| "give an item's number, or run")?;
+    Ok(SubjectArg::Item(number))
+}
+
+fn parse_answer(text: &str) -> Result<Answer, &'static str> {
     Answer::ALL
         .into_iter()
         .find(|answer| answer.word().eq_ignore_ascii_case(text))
@@ -55,105 +78,222 @@ fn answer(text: &str) -> Result<Answer, &'static str> {
 
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
-        let workspace = &context.workspace;
-        let run = workspace
-            .find_run(self.run.as_ref().unwrap_or(&self.id))
-            .map_err(usage)?;
-        let (id, review) = (&run.scenario.id, workspace.reviews.review(&run));
-        if self.run.is_some() && *id != self.id {
-            return Err(usage(format!(
-                "that run is of '{id}', not of '{}'",
-                self.id
-            )));
-        }
-        review
-            .skipped
-            .iter()
-            .for_each(|skipped| say(&format!("warning: {skipped}")));
-        let no_item = || {
-            usage(format!(
-                "there is no item {}: '{id}' has {}",
-                self.item,
-                count(review.items.len(), "judge item")
-            ))
+        let workspace = &*context.workspace;
+        let run = self.find_run(workspace)?;
+        let id = run.as_ref().map_or(&self.id, |run| &run.scenario.id);
+
+        let judgeable = workspace.assessor().judgeable(id, run.as_ref());
+        let review = self.choose(id, &judgeable)?;
+
+        // A gone scenario's fail may be from another kind of host than its latest run was on.
+        let judged_run = run
+            .as_ref()
+            .filter(|run| run.header.host.demo == review.is_demo);
+        let draft = self.draft(workspace, judged_run)?;
+        let signed = match judged_run {
+            Some(run) => Verdict::new(run, review, draft),
+            None => Verdict::without_run(id, review, draft),
         };
-        let item = self
-            .item
-            .checked_sub(1)
-            .and_then(|index| review.items.get(index))
-            .ok_or_else(no_item)?;
-        let mut pinned: Vec<_> = self
-            .pin
-            .iter()
-            .map(|path| run.graph.find(path).map_err(usage))
-            .collect::<Outcome<_>>()?;
-        pinned.extend(
-            workspace
-                .marks(id)
-                .pins
-                .iter()
-                .filter_map(|path| run.graph.find(path).ok()),
-        );
-        let moment = seconds("at", self.at)?.map_or(run.timeline.end(), Ticks::from_duration);
-        if moment > run.timeline.end() {
-            return Err(usage(format!(
-                "--at lies past the end of the run, which is at {}",
-                run.timeline.end()
-            )));
-        }
-        let by = self.by.unwrap_or_else(|| workspace.reviewer());
-        let draft = Draft {
-            answer: self.answer,
-            note: self.note,
-            by,
-            moment,
-            overrides: self.overrides,
-            pinned,
-        };
-        let verdict = Verdict::new(&run, item, draft).map_err(usage)?;
-        let saved = workspace.reviews.save(&verdict);
-        let path = saved.map_err(|error| {
+        let verdict = signed.map_err(usage)?;
+        let path = workspace.reviews.save(&verdict).map_err(|error| {
             Exit::Unknown.because(format!("the verdict could not be saved: {error}"))
         })?;
-        let now = workspace
-            .reviews
-            .review(&run)
-            .items
-            .swap_remove(self.item - 1);
-        let state = now.state().word();
-        let demo = if verdict.demo { "demo " } else { "" };
-        let text = || {
-            let mut lines = vec![format!(
-                "{id}, item {}: {}",
-                self.item,
-                crate::text::one_line(&verdict.item)
-            )];
-            lines.push(format!(
-                "{}, on the {demo}run {}. The item is now {state}",
-                verdict.signature(),
-                run.id()
-            ));
-            lines.extend(
-                verdict
-                    .evidence
-                    .own_run_only
-                    .iter()
-                    .map(|why| format!("It stands for this run alone, which {why}")),
-            );
-            let others = now
-                .blockers()
-                .filter(|weighed| weighed.verdict.by != verdict.by);
-            lines.extend(others.map(|weighed| {
-                format!(
-                    "Blocked by {}. --override NAME lifts that",
-                    weighed.sentence()
-                )
-            }));
-            lines.push(format!("Saved in {}", path.display()));
-            lines
+
+        for unreadable in workspace.reviews.load(id).unreadable {
+            say(&format!("warning: {unreadable}"));
+        }
+
+        let judgeable_now = workspace.assessor().judgeable(id, run.as_ref());
+        let saved = Saved {
+            subject: self.subject,
+            before: review,
+            after: judgeable_now.iter().find(|now| now.is_same_subject(review)),
+            verdict: &verdict,
+            path: &path,
+            report: judged_run.map(|run| workspace.report(run.clone().into())),
         };
-        let json =
-            || json!({"file": path.display().to_string(), "state": state, "verdict": verdict});
-        context.output.either(json, text).map(|()| Exit::Passed)
+        context.output.either(|| saved.json(), || saved.lines())?;
+        Ok(Exit::Passed)
+    }
+
+    /// There is no run only where none is needed: to lift a fail on a scenario that is gone.
+    fn find_run(&self, workspace: &Workspace) -> Outcome<Option<Run>> {
+        if let Some(name) = &self.run {
+            let run = workspace.find_run(name).map_err(usage)?;
+            if run.scenario.id != self.id {
+                return Err(usage(format!(
+                    "that run is of '{}', not of '{}'",
+                    run.scenario.id, self.id
+                )));
+            }
+            return Ok(Some(run));
+        }
+
+        match workspace.find_run(&self.id) {
+            Ok(run) => Ok(Some(run)),
+            Err(_) if !workspace.assessor().judgeable(&self.id, None).is_empty() => Ok(None),
+            Err(missing) => Err(usage(missing)),
+        }
+    }
+
+    fn choose<'a>(&self, id: &str, judgeable: &'a [ItemReview]) -> Outcome<&'a ItemReview> {
+        let (whole_runs, items): (Vec<&ItemReview>, Vec<&ItemReview>) = judgeable
+            .iter()
+            .partition(|review| review.place == Place::WholeRun);
+
+        match self.subject {
+            SubjectArg::Run => {
+                // There are two only for a gone scenario with a fail on the other kind of host.
+                let worst = whole_runs.into_iter().min_by_key(|review| review.state());
+                worst.ok_or_else(|| usage(format!("'{id}' has no run to judge")))
+            }
+            SubjectArg::Item(number) => {
+                let item = number.checked_sub(1).and_then(|index| items.get(index));
+                item.copied().ok_or_else(|| {
+                    let has = count(items.len(), "judge item");
+                    usage(format!("there is no item {number}: '{id}' has {has}"))
+                })
+            }
+        }
+    }
+
+    fn draft(&self, workspace: &Workspace, run: Option<&Run>) -> Outcome<Draft> {
+        let mut draft = Draft {
+            answer: self.answer,
+            note: self.note.clone(),
+            by: self.reviewer(workspace),
+            moment: Ticks::ZERO,
+            overrides: self.overrides.clone(),
+            pinned: Vec::new(),
+        };
+        if let Some(run) = run {
+            draft.moment = self.moment(run)?;
+            draft.pinned = self.pinned(workspace, run)?;
+        }
+        Ok(draft)
+    }
+
+    fn reviewer(&self, workspace: &Workspace) -> String {
+        if let Some(name) = self.by.as_ref().or(workspace.by.as_ref()) {
+            return name.clone();
+        }
+        if let Some(why) = why_no_user(&workspace.project.home()) {
+            say(&format!("warning: git's user is not known: {why}"));
+        }
+        workspace.reviewer()
+    }
+
+    fn moment(&self, run: &Run) -> Outcome<Ticks> {
+        let end = run.timeline.end();
+        let moment = seconds("at", self.at)?.map_or(end, Ticks::from_duration);
+        if moment > end {
+            return Err(usage(format!(
+                "--at lies past the end of the run, which is at {end}"
+            )));
+        }
+        Ok(moment)
+    }
+
+    /// The members given with `--pin`, and those that are pinned in the player.
+    fn pinned(&self, workspace: &Workspace, run: &Run) -> Outcome<Vec<Address>> {
+        let mut pinned = Vec::new();
+        for path in &self.pin {
+            pinned.push(run.graph.find(path).map_err(usage)?);
+        }
+        for path in workspace.marks(&run.scenario.id).pins {
+            pinned.extend(run.graph.find(&path).ok());
+        }
+        Ok(pinned)
+    }
+}
+
+/// A verdict that is on disk, and what it has changed.
+struct Saved<'a> {
+    subject: SubjectArg,
+    before: &'a ItemReview,
+    /// `None` if the item was listed only for a fail, which is now lifted.
+    after: Option<&'a ItemReview>,
+    verdict: &'a Verdict,
+    path: &'a Path,
+    report: Option<Report>,
+}
+
+impl Saved<'_> {
+    fn state(&self) -> &'static str {
+        self.after.map_or("lifted", |review| review.state().word())
+    }
+
+    fn json(&self) -> serde_json::Value {
+        json!({
+            "file": self.path.display().to_string(),
+            "state": self.state(),
+            "verdict": self.verdict,
+            "headline": self.report.as_ref().map(|report| report.headline().word()),
+            "reasons": self.report.as_ref().map(Report::reasons),
+        })
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let verdict = self.verdict;
+        let id = &verdict.scenario;
+        let mut lines = vec![match self.subject {
+            SubjectArg::Item(number) => format!("{id}, item {number}: {}", self.before.title()),
+            SubjectArg::Run => format!("{id}, the run as a whole"),
+        }];
+        lines.extend(self.settled_doubts());
+        lines.push(self.outcome());
+
+        if let (Some(why), Some(_)) = (&verdict.evidence.own_run_only, &self.report) {
+            lines.push(format!("It stands for this run alone, which {why}"));
+        }
+        for fail in self.after.into_iter().flat_map(ItemReview::blockers) {
+            if fail.verdict.by != verdict.by {
+                let fail = fail.sentence();
+                lines.push(format!("Blocked by {fail}. --override NAME lifts that"));
+            }
+        }
+        lines.extend(self.headline());
+        lines.push(format!("Saved in {}", self.path.display()));
+
+        let safe = lines.iter().map(|line| one_line(line).into_owned());
+        safe.collect()
+    }
+
+    fn outcome(&self) -> String {
+        let signature = self.verdict.signature();
+        let on_run = match &self.report {
+            Some(_) if self.verdict.demo => format!(", on the demo run {}", self.verdict.run),
+            Some(_) => format!(", on the run {}", self.verdict.run),
+            None => String::new(),
+        };
+        let what = match (self.after, self.subject) {
+            (None, _) => "fail",
+            (Some(_), SubjectArg::Item(_)) => "item",
+            (Some(_), SubjectArg::Run) => "run",
+        };
+        format!("{signature}{on_run}. The {what} is now {}", self.state())
+    }
+
+    /// The reviewer is shown exactly what they have just vouched for.
+    fn settled_doubts(&self) -> Vec<String> {
+        let (SubjectArg::Run, Some(report)) = (self.subject, &self.report) else {
+            return Vec::new();
+        };
+        if report.assessment.whole_run.state() != ItemState::Accepted {
+            return Vec::new();
+        }
+        let doubts = report.assessment.doubts.iter();
+        doubts
+            .map(|doubt| format!("  settles: {}", doubt.words(&report.run)))
+            .collect()
+    }
+
+    fn headline(&self) -> Option<String> {
+        let report = self.report.as_ref()?;
+        let headline = report.headline().word();
+        Some(match report.reasons().first() {
+            Some(reason) => format!("The scenario's state: {headline}, since {}", reason.message),
+            None => format!("The scenario's state: {headline}"),
+        })
     }
 }

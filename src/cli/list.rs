@@ -6,6 +6,8 @@ use super::context::Context;
 use super::output::{Exit, Outcome, ShapeFlag, say, usage};
 use crate::coordinator::Standing;
 use crate::project::Library;
+use crate::record::Status;
+use crate::review::Headline;
 use crate::scenario::Scenario;
 use crate::text::{age, count, one_line, pad};
 
@@ -27,10 +29,11 @@ impl Args {
         if library.scenarios.is_empty() {
             return Err(usage(context.project().emptiness()));
         }
+        let assessor = workspace.assessor();
         let rows: Vec<_> = library
             .scenarios
             .par_iter()
-            .map(|scenario| (&**scenario, workspace.standing(scenario)))
+            .map(|scenario| (&**scenario, assessor.standing(scenario)))
             .collect();
         let json = || json!({"scenarios": rows.iter().map(|(s, standing)| entry(s, standing.as_ref())).collect::<Vec<_>>()});
         let text = || {
@@ -81,11 +84,27 @@ fn cells(scenario: &Scenario, standing: Option<&Standing>) -> [String; 4] {
     [
         scenario.id.clone(),
         result,
-        Standing::review(standing, scenario)
-            .map_or("", |state| state.word())
-            .into(),
+        review_words(scenario, standing),
         scenario.title.clone().unwrap_or_default(),
     ]
+}
+
+/// The headline of a run that passed. For any other, the result says it all, and the items' state
+/// is shown in its place.
+fn review_words(scenario: &Scenario, standing: Option<&Standing>) -> String {
+    match standing {
+        Some(standing) if standing.headline == Headline::NeedsReview => {
+            let gist = standing.reasons.first().map_or("", |reason| reason.gist);
+            format!("{}: {gist}", standing.headline.word())
+        }
+        Some(standing) if standing.summary.status == Status::Succeeded => {
+            standing.headline.word().to_owned()
+        }
+        _ => {
+            let state = Standing::review(standing, scenario);
+            state.map_or("", |state| state.word()).to_owned()
+        }
+    }
 }
 
 fn entry(scenario: &Scenario, standing: Option<&Standing>) -> serde_json::Value {
@@ -110,6 +129,8 @@ fn entry(scenario: &Scenario, standing: Option<&Standing>) -> serde_json::Value 
         "errors": scenario.findings.errors().len(),
         "warnings": scenario.findings.warnings().len(),
         "lastRun": last,
+        "headline": standing.map(|standing| standing.headline.word()),
+        "reasons": standing.map(|standing| &standing.reasons),
         "review": Standing::review(standing, scenario).map(|state| state.word()),
     })
 }

@@ -4,6 +4,7 @@ mod context;
 mod demo_host;
 mod diff;
 mod fmt;
+mod gate;
 mod gateway_project;
 mod judge;
 mod list;

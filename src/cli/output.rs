@@ -5,9 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::record::Status;
-use crate::report::Report;
-use crate::text::{one_line, printable};
+use crate::text::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -20,30 +18,6 @@ pub enum Exit {
 }
 
 impl Exit {
-    /// What one run earns. With `gate`, each reason that holds a passed run back is said.
-    pub fn of(report: &Report, gate: bool) -> Self {
-        match report.run.status() {
-            Status::Failed | Status::TopologyMismatch => Self::Failed,
-            Status::Running | Status::Canceled => Self::Unknown,
-            Status::Succeeded if gate => {
-                let objections = report.objections();
-                objections.iter().for_each(|objection| {
-                    say(&format!(
-                        "{}: {}",
-                        report.run.scenario.id,
-                        one_line(objection)
-                    ))
-                });
-                if objections.is_empty() {
-                    Self::Passed
-                } else {
-                    Self::Unreviewed
-                }
-            }
-            Status::Succeeded => Self::Passed,
-        }
-    }
-
     /// The first of 1, 3 and 4 that either earned.
     pub fn and(self, other: Self) -> Self {
         if self == Self::Passed || (other != Self::Passed && (other as u8) < self as u8) {

@@ -3,10 +3,14 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::context::Context;
+use super::gate::Gate;
 use super::output::{Exit, Outcome, deliver, say, usage};
+use crate::coordinator::Workspace;
 use crate::project::Library;
-use crate::record::Run;
-use crate::report::Format;
+use crate::record::{Run, Status};
+use crate::report::{Book, Format};
+use crate::review::Reason;
+use crate::text::one_line;
 
 /// Write a report of one run, of several, or of the whole project
 #[derive(clap::Args)]
@@ -30,9 +34,8 @@ pub struct Args {
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Exit as `run --require-verdicts` would have
-    #[arg(long)]
-    require_verdicts: bool,
+    #[command(flatten)]
+    gate: Gate,
 }
 
 impl Args {
@@ -42,91 +45,130 @@ impl Args {
                 "here -o names a file. For JSON give --format json, and for a file of that name, -o ./json",
             ));
         }
-        let library = if self.all {
-            Library::load(context.project())
-        } else {
-            Library::default()
+
+        let book = self.book(&context.workspace)?;
+        let text = book
+            .render(self.format())
+            .map_err(|error| Exit::Unknown.because(error))?;
+        deliver(self.output.as_deref(), text)?;
+
+        if !self.gate.is_on() {
+            warn_of_unreadable_verdicts(&book);
+            return Ok(Exit::Passed);
+        }
+        Ok(self.pass_through_gate(&book))
+    }
+
+    fn format(&self) -> Format {
+        let extension = self.output.as_deref().and_then(Path::extension);
+        let mut formats = Format::value_variants().iter().copied();
+        let by_extension = formats.find(|format| extension == Some(format.extension().as_ref()));
+        self.format.or(by_extension).unwrap_or(Format::Md)
+    }
+
+    fn book(&self, workspace: &Workspace) -> Outcome<Book> {
+        let library = self.all.then(|| Library::load(&workspace.project));
+        let runs = match (&self.run, &library) {
+            (Some(name), _) => vec![self.named_run(workspace, name)?],
+            _ if !self.names.is_empty() => self.listed_runs(workspace)?,
+            (None, Some(library)) => latest_runs(workspace, library),
+            (None, None) => Vec::from_iter(latest_run_of_all(workspace)),
         };
-        let runs = self.runs(context, &library)?;
         if runs.is_empty() {
             return Err(usage(
                 "there is no run to report on. Make one with `stepdeck run`",
             ));
         }
-        let book = context.workspace.book(runs, self.all.then_some(&library));
-        let extension = self
-            .output
-            .as_deref()
-            .and_then(Path::extension)
-            .unwrap_or_default();
-        let by_extension = Format::value_variants()
-            .iter()
-            .copied()
-            .find(|format| extension == format.extension());
-        let text = book.render(self.format.or(by_extension).unwrap_or(Format::Md));
-        deliver(
-            self.output.as_deref(),
-            text.map_err(|error| Exit::Unknown.because(error))?,
-        )?;
-        book.reports
-            .iter()
-            .flat_map(|report| &report.review.skipped)
-            .for_each(|skipped| say(&format!("warning: {skipped}")));
-        if !self.require_verdicts {
-            return Ok(Exit::Passed);
-        }
-        book.unrun
-            .iter()
-            .for_each(|scenario| say(&format!("{}: it has no run", scenario.id)));
-        let earned = book
-            .reports
-            .iter()
-            .map(|report| Exit::of(report, true))
-            .chain(book.unrun.iter().map(|_| Exit::Unknown));
-        Ok(earned.fold(Exit::Passed, Exit::and))
+
+        let assessor = workspace.assessor();
+        let mut book = match &library {
+            Some(library) => assessor.project_book(runs, library),
+            None => assessor.book(runs),
+        };
+        let reports = book.reports.into_iter();
+        book.reports = reports.map(|report| self.gate.apply(report)).collect();
+        Ok(book)
     }
 
-    fn runs(&self, context: &Context, library: &Library) -> Outcome<Vec<Run>> {
-        let (workspace, store) = (&context.workspace, &context.workspace.store);
-        if let Some(name) = &self.run {
-            let run = workspace.find_run(name).map_err(usage)?;
-            return match self.names.iter().find(|id| **id != run.scenario.id) {
-                Some(id) => Err(usage(format!(
-                    "that run is of '{}', not of '{id}'",
-                    run.scenario.id
-                ))),
-                None => Ok(vec![run]),
-            };
+    /// The run that `--run` names, which must be of the scenario that is named beside it.
+    fn named_run(&self, workspace: &Workspace, name: &str) -> Outcome<Run> {
+        let run = workspace.find_run(name).map_err(usage)?;
+        if let Some(other) = self.names.iter().find(|id| **id != run.scenario.id) {
+            return Err(usage(format!(
+                "that run is of '{}', not of '{other}'",
+                run.scenario.id
+            )));
         }
-        let (mut runs, mut files) = (Vec::new(), Vec::new());
+        Ok(run)
+    }
+
+    fn listed_runs(&self, workspace: &Workspace) -> Outcome<Vec<Run>> {
+        let mut runs = Vec::new();
+        let mut files = Vec::new();
         for name in &self.names {
-            match Path::new(name).is_dir() && store.files(name).is_empty() {
-                true => gather(Path::new(name), &mut files),
-                false => runs.push(workspace.find_run(name).map_err(usage)?),
+            let is_folder = Path::new(name).is_dir() && workspace.store.latest(name).is_none();
+            if is_folder {
+                gather(Path::new(name), &mut files);
+            } else {
+                runs.push(workspace.find_run(name).map_err(usage)?);
             }
         }
-        if self.names.is_empty() {
-            // The runs of a scenario that has been deleted are no part of the project.
-            let is_current =
-                |id: &String| library.scenarios.is_empty() || library.scenario(id).is_some();
-            files.extend(
-                store
-                    .scenarios()
-                    .into_iter()
-                    .filter(is_current)
-                    .filter_map(|id| store.files(&id).into_iter().next()),
-            );
-            files.sort_by(|a, b| b.file_name().cmp(&a.file_name()));
-            files.truncate(if self.all { usize::MAX } else { 1 });
+
+        for file in files {
+            runs.push(Run::open(&file).map_err(usage)?);
         }
-        runs.extend(
-            files
-                .iter()
-                .map(|file| Run::open(file).map_err(usage))
-                .collect::<Outcome<Vec<_>>>()?,
-        );
         Ok(runs)
     }
+
+    fn pass_through_gate(&self, book: &Book) -> Exit {
+        let mut exit = Exit::Passed;
+        for report in &book.reports {
+            exit = exit.and(self.gate.exit_for(report));
+
+            // The report may have gone to a file, so this is all that a CI log shows of a failure.
+            if report.run.status() != Status::Succeeded
+                && let Some(reason) = report.reasons().first()
+            {
+                let id = &report.run.scenario.id;
+                say(&one_line(&format!("{id}: {}", reason.message)));
+            }
+        }
+        for scenario in &book.unrun {
+            say(&format!("{}: it has no run", scenario.id));
+            exit = exit.and(Exit::Unknown);
+        }
+        exit.and(self.gate.exit_for_strays(&book.strays))
+    }
+}
+
+fn warn_of_unreadable_verdicts(book: &Book) {
+    let assessments = book.reports.iter().map(|report| &report.assessment);
+    for reason in assessments.flat_map(|assessment| &assessment.reasons) {
+        if let Reason::Unreadable(unreadable) = reason {
+            say(&format!("warning: {unreadable}"));
+        }
+    }
+}
+
+/// The latest run of each scenario. Those of a scenario that was deleted are no part of the project,
+/// unless there are no scenario files here at all.
+fn latest_runs(workspace: &Workspace, library: &Library) -> Vec<Run> {
+    let mut ids = workspace.store.scenarios();
+    if !library.scenarios.is_empty() {
+        ids.retain(|id| library.scenario(id).is_some());
+    }
+    ids.iter().filter_map(|id| workspace.latest(id)).collect()
+}
+
+/// The run whose file was written last, among the latest of each scenario.
+fn latest_run_of_all(workspace: &Workspace) -> Option<Run> {
+    let store = &workspace.store;
+    let last_written = store.scenarios().into_iter().max_by_key(|id| {
+        let path = store.latest(id)?;
+        let written = path.metadata().and_then(|file| file.modified()).ok();
+        Some((written, path.file_name()?.to_owned()))
+    });
+    workspace.latest(&last_written?)
 }
 
 fn gather(folder: &Path, files: &mut Vec<PathBuf>) {

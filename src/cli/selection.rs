@@ -47,6 +47,12 @@ impl Selection {
         self.ids.len() == 1 && !self.is_filtered()
     }
 
+    /// Whether the command speaks for the whole project, alone or as one of several shards.
+    pub fn is_whole_project(&self) -> bool {
+        let is_narrowed = !self.spec.is_empty() || !self.tag.is_empty() || self.failed;
+        self.all || (self.ids.is_empty() && !is_narrowed)
+    }
+
     fn is_filtered(&self) -> bool {
         !self.spec.is_empty() || !self.tag.is_empty() || self.failed || self.shard.is_some()
     }
@@ -90,11 +96,9 @@ impl Selection {
                 ));
             }
         }
-        let has_failed = |scenario| {
-            context
-                .workspace
-                .standing(scenario)
-                .is_some_and(|s| s.summary.status != Status::Succeeded)
+        let has_failed = |scenario: &Scenario| {
+            let latest = context.workspace.latest(&scenario.id);
+            latest.is_some_and(|run| run.status() != Status::Succeeded)
         };
         let any_of = |wanted: &[String], has: &dyn Fn(&String) -> bool| {
             wanted.is_empty() || wanted.iter().any(has)

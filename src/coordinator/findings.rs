@@ -45,7 +45,7 @@ impl Workspace {
     pub(super) fn version_findings(&self, scenario: &Scenario) -> Findings {
         let earlier = scenario
             .is_plc()
-            .then(|| self.latest(&scenario.id).ok().flatten())
+            .then(|| self.latest(&scenario.id))
             .flatten();
         earlier
             .map(|run| lint::version_against(&run.scenario, scenario))

@@ -7,14 +7,22 @@ use serde_json::Value;
 use super::conceal::conceal;
 use super::recorder::Recorder;
 use crate::engine::Sink;
-use crate::graph::Ticks;
+use crate::graph::{LogLine, Ticks};
 use crate::host::Fault;
-use crate::host::devhost::{Configuration, DevHost, HostStatus, Link};
+use crate::host::devhost::{self, Configuration, DevHost, HostStatus, Link, LogTail};
 use crate::record::{Ending, Event, Outcome, Status, StepResult};
 use crate::scenario::Section;
 
 const APPLIES: usize = 4;
 const POLL: Duration = Duration::from_millis(20);
+
+/// What the host's runner did. Its report takes no notice of a block that throws, so the host's log
+/// is kept beside it.
+struct HostsRun {
+    report: Value,
+    logged_before: Vec<LogLine>,
+    logged_during: Vec<LogLine>,
+}
 
 pub async fn run(
     host: &DevHost,
@@ -24,7 +32,12 @@ pub async fn run(
 ) -> Ending {
     let id = recorder.run.scenario.id.clone();
     match await_report(host, &id, status, configuration).await {
-        Ok(report) => record(report, recorder),
+        Ok(hosts_run) => {
+            record_log(hosts_run.logged_before, recorder);
+            let ending = record(hosts_run.report, recorder);
+            record_log(hosts_run.logged_during, recorder);
+            ending
+        }
         Err(Fault::Refused(why)) => Ending::refused(
             Status::Failed,
             vec![format!("the host rejects its copy of the file: {why}")],
@@ -38,10 +51,13 @@ async fn await_report(
     id: &str,
     status: &HostStatus,
     configuration: &Configuration,
-) -> Result<Value, Fault> {
+) -> Result<HostsRun, Fault> {
     let (mut status, mut configuration) = (status.clone(), configuration.clone());
     for _ in 0..APPLIES {
         Link::await_start(host, &configuration.graph, &status, &mut Vec::new()).await?;
+        let mut log = LogTail::default();
+        let logged_before = take_log(host, &mut log).await;
+
         let Some(run) = host.apply(id).await? else {
             host.await_generation(
                 &status,
@@ -52,32 +68,64 @@ async fn await_report(
             (status, configuration) = (host.status().await?, host.configuration().await?);
             continue;
         };
-        loop {
-            let report: Value = host.fetch(&["scenarios", id, "run"], "").await?;
-            match report["status"].as_str() {
-                _ if report["runId"] != *run => {
-                    return Err(Fault::Lost("someone else started a run on the host".into()));
-                }
-                Some("running") => tokio::time::sleep(POLL).await,
-                _ => return Ok(report),
-            }
-        }
+
+        let report = follow(host, id, &run, &mut log).await?;
+        return Ok(HostsRun {
+            report,
+            logged_before,
+            logged_during: take_log(host, &mut log).await,
+        });
     }
     Err(Fault::Lost(format!(
         "the host recycled {APPLIES} times and did not start the run. See its console"
     )))
 }
 
+/// Polls until the run has ended, and reads the log meanwhile, before the host drops any of it.
+async fn follow(host: &DevHost, id: &str, run: &str, log: &mut LogTail) -> Result<Value, Fault> {
+    loop {
+        let report: Value = host.fetch(&["scenarios", id, "run"], "").await?;
+        if report["runId"] != run {
+            return Err(Fault::Lost("someone else started a run on the host".into()));
+        }
+        if report["status"] != "running" {
+            return Ok(report);
+        }
+
+        // A read that fails leaves a warning among the lines.
+        let _ = log.fetch(host).await;
+        tokio::time::sleep(POLL).await;
+    }
+}
+
+/// The lines that are new, and a newer host's block failures.
+async fn take_log(host: &DevHost, log: &mut LogTail) -> Vec<LogLine> {
+    let _ = log.fetch(host).await;
+    if let Ok(status) = host.status().await {
+        log.note_failures(&status);
+    }
+    std::mem::take(&mut log.unread)
+}
+
+fn record_log(lines: Vec<LogLine>, recorder: &mut Recorder) {
+    let mut lines = devhost::conceal(&recorder.run.graph, lines);
+    recorder.run.scenario.hidden.hide_in_log(&mut lines);
+    if !lines.is_empty() {
+        recorder.event(Event::Logged(lines));
+    }
+}
+
 fn record(mut report: Value, recorder: &mut Recorder) -> Ending {
     let scenario = recorder.run.scenario.clone();
     let count = |key: &str| report[key].as_array().map_or(0, Vec::len);
     let setup = scenario.setup_len();
-    let other_copy = "the host ran its own copy of the file, which differs from this one";
     if (count("setup"), count("steps")) != (setup, scenario.steps.len() - setup) {
-        return Ending::canceled(format!("{other_copy}. Start the host in this project"));
-    } else if report["fileHash"] != *scenario.source.hash {
-        recorder.event(Event::Note(other_copy.to_owned()));
+        return Ending::canceled(
+            "the host ran its own copy of the file, which has other steps than this one. Start the \
+             host in this project",
+        );
     }
+
     conceal(&mut report, &recorder.run);
     let mut at = Ticks::ZERO;
     for (step, entry) in scenario.steps.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! All around a run that the player and `run` share: locks, recording, pruning, rewinding and suites.
 
+mod assessor;
 mod conceal;
 mod findings;
 mod git;
@@ -14,6 +15,7 @@ mod recorder;
 mod recycler;
 mod session;
 mod signal;
+mod standing;
 mod suite;
 #[cfg(test)]
 mod tests;
@@ -28,8 +30,9 @@ pub use recorder::Update;
 pub use recycler::Recycler;
 pub use session::{Job, Remote, Session, why_no_rewind};
 pub use signal::{Signal, interruption};
+pub use standing::Standing;
 pub use suite::{Progress, Suite};
-pub use workspace::{Standing, Workspace};
+pub use workspace::{Baseline, Workspace};
 
 use crate::host::devhost::DevHost;
 use crate::host::gateway::Gateway;

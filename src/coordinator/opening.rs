@@ -52,9 +52,11 @@ impl Preparation {
                 .topologies()
                 .join(format!("{id}{TOPOLOGY_SUFFIX}"))
         });
-        header.topology_hash = topology_file
-            .filter(|path| path.is_file())
-            .map(|path| crate::project::read_source(&path).hash);
+        if let Some(path) = topology_file.filter(|path| path.is_file()) {
+            let source = crate::project::read_source(&path);
+            header.topology_digest = crate::review::topology_digest(&source);
+            header.topology_hash = Some(source.hash);
+        }
         let tags_alone = || {
             Graph::of_tags(
                 scenario

@@ -163,7 +163,7 @@ impl Session {
                     guard
                         .during(preparation.get_ready(workspace, &job, wish))
                         .await
-                        .unwrap_or_else(|why| Err(Ending::canceled(why)))
+                        .unwrap_or_else(|why| Err(Ending::stopped(why)))
                 }
             };
 
@@ -171,7 +171,7 @@ impl Session {
                 Ok(answer) => answer,
                 Err(why) => {
                     // If the host could not be got ready either, that is the better reason.
-                    ready = ready.and(Err(Ending::canceled(why)));
+                    ready = ready.and(Err(Ending::stopped(why)));
                     Err(git::Refusal::TooSlow)
                 }
             };
@@ -215,7 +215,7 @@ impl Session {
                             &mut recorder,
                         ))
                         .await;
-                    recorder.finish(ending.unwrap_or_else(Ending::canceled), guard.began);
+                    recorder.finish(ending.unwrap_or_else(Ending::stopped), guard.began);
                     (recorder.run, None)
                 }
                 Err(ending) => {
@@ -271,14 +271,14 @@ impl Stage<'_, '_> {
         let rewind = match self.drive(&mut engine).await {
             Ok(()) => None,
             Err(Cut::Stopped(why)) => {
-                engine.sink.finish(Ending::canceled(why), self.guard.began);
+                engine.sink.finish(Ending::stopped(why), self.guard.began);
                 None
             }
             Err(Cut::Rewind) => {
                 let step = engine.sink.run.last_begun().unwrap_or_default();
                 engine
                     .sink
-                    .finish(Ending::canceled("it was stepped back"), self.guard.began);
+                    .finish(Ending::stopped("it was stepped back"), self.guard.began);
                 let earlier = engine
                     .hand_writes()
                     .iter()
@@ -307,7 +307,10 @@ impl Stage<'_, '_> {
         let is_comparable =
             run.is_green() && run.header.host.stepped && !run.scenario.judge.is_empty();
         let horizon = if is_comparable {
-            self.workspace.reviews.horizon(&id, run.header.host.demo)
+            self.workspace
+                .reviews
+                .load(&id)
+                .horizon(run.header.host.demo)
         } else {
             Ticks::ZERO
         };

@@ -1,17 +1,13 @@
 //! A project with its runs and verdicts.
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::git;
-use crate::project::{Library, Project};
-use crate::record::{Run, Store, Summary};
-use crate::report::{Book, Report};
-use crate::review::{ItemReview, ItemState, Reviews};
-use crate::scenario::{Scenario, Step};
+use crate::project::Project;
+use crate::record::{Run, Store};
+use crate::review::Reviews;
 use crate::text::suggest;
 
 pub struct Workspace {
@@ -26,27 +22,11 @@ pub struct Workspace {
     pub(super) said_read_only: AtomicBool,
 }
 
-/// How a scenario fared in its latest run.
-#[derive(Clone, Debug)]
-pub struct Standing {
-    pub summary: Summary,
-    /// The state of each judge item.
-    pub items: Vec<ItemState>,
-}
-
-impl Standing {
-    pub fn of(report: &Report) -> Self {
-        Self {
-            summary: Summary::of(&report.run),
-            items: report.review.items.iter().map(ItemReview::state).collect(),
-        }
-    }
-
-    /// The state of a scenario's worst judge item, if it has any.
-    pub fn review(standing: Option<&Self>, scenario: &Scenario) -> Option<ItemState> {
-        let worst = standing.and_then(|standing| standing.items.iter().copied().min());
-        (!scenario.judge.is_empty()).then(|| worst.unwrap_or(ItemState::Open))
-    }
+/// The run that another one is compared with.
+pub struct Baseline {
+    pub run: Run,
+    /// Someone accepted an item on it. Otherwise it is the last green run.
+    pub is_judged: bool,
 }
 
 impl Workspace {
@@ -76,124 +56,76 @@ impl Workspace {
             .unwrap_or_default()
     }
 
-    pub fn latest(&self, id: &str) -> Result<Option<Run>, String> {
-        self.store
-            .files(id)
-            .first()
-            .map(|path| Run::open(path).map_err(|error| error.to_string()))
-            .transpose()
+    /// A scenario's latest run. If its file cannot be read, the run says so and is incomplete.
+    pub fn latest(&self, id: &str) -> Option<Run> {
+        let path = self.store.latest(id)?;
+        Some(Run::open(&path).unwrap_or_else(|error| Run::unreadable(id, &path, &error)))
+    }
+
+    /// A scenario's latest run that passed or failed.
+    pub fn latest_finished(&self, id: &str) -> Option<Run> {
+        let files = self.store.files(id).into_iter();
+        files
+            .filter_map(|path| Run::open(&path).ok())
+            .find(|run| run.status().is_definite())
     }
 
     /// A run by its file or its id, or the latest run of a scenario.
     pub fn find_run(&self, name: &str) -> Result<Run, String> {
-        let named_file = Some(Path::new(name))
-            .filter(|path| path.is_file())
-            .map(Path::to_owned);
-        let path = named_file
-            .or_else(|| self.store.files(name).into_iter().next())
-            .or_else(|| self.store.find(name));
-        let missing = || match self.project.load(name) {
-            Ok(_) => format!("'{name}' has no run yet. Make one with `stepdeck run {name}`"),
-            Err(_) => {
-                let ids = self.store.scenarios();
-                let fix = suggest(name, ids.iter().map(String::as_str));
-                format!(
-                    "'{name}' is not a run file, the id of a run, or a scenario with a run; {fix}"
-                )
-            }
-        };
-        Run::open(&path.ok_or_else(missing)?).map_err(|error| error.to_string())
+        let open = |path: &Path| Run::open(path).map_err(|error| error.to_string());
+
+        if Path::new(name).is_file() {
+            return open(Path::new(name));
+        }
+        if let Some(run) = self.latest(name) {
+            return Ok(run);
+        }
+        if let Some(path) = self.store.find(name) {
+            return open(&path);
+        }
+
+        if self.project.read(name).is_some() {
+            return Err(format!(
+                "'{name}' has no run yet. Make one with `stepdeck run {name}`"
+            ));
+        }
+        let ids = self.store.scenarios();
+        let fix = suggest(name, ids.iter().map(String::as_str));
+        Err(format!(
+            "'{name}' is not a run file, the id of a run, or a scenario with a run; {fix}"
+        ))
     }
 
-    pub fn last_green(&self, than: &Run) -> Result<Run, String> {
+    /// What a run is best compared with: the run that was judged, while that is at hand, and else
+    /// the last green one.
+    pub fn baseline(&self, run: &Run) -> Result<Baseline, String> {
+        if let Some(judged) = self.judged_run(run) {
+            return Ok(Baseline {
+                run: judged,
+                is_judged: true,
+            });
+        }
+
+        let id = &run.scenario.id;
+        let green = self.store.last_green(run);
+        Ok(Baseline {
+            run: green.ok_or(format!("'{id}' has no earlier green run to compare with"))?,
+            is_judged: false,
+        })
+    }
+
+    /// The run on which an item was last accepted, unless that is `than` itself.
+    fn judged_run(&self, than: &Run) -> Option<Run> {
         let id = &than.scenario.id;
-        let path = self
-            .store
-            .last_green(id, &than.header)
-            .ok_or(format!("'{id}' has no earlier green run to compare with"))?;
-        Run::open(&path).map_err(|error| error.to_string())
-    }
+        let folder = self.reviews.load(id);
+        let verdict = folder.newest().find(|verdict| {
+            let is_on_item = verdict.subject.item_text().is_some();
+            is_on_item && verdict.answer.accepts() && verdict.demo == than.header.host.demo
+        })?;
 
-    pub fn report(&self, run: Arc<Run>) -> Report {
-        let review = self.reviews.review(&run);
-        Report::new(run, review)
-    }
-
-    /// With a library it is the project's report: the newest run of each scenario, and the scenarios that have none.
-    pub fn book(&self, mut runs: Vec<Run>, library: Option<&Library>) -> Book {
-        let mut unrun = Vec::new();
-        if let Some(library) = library {
-            runs.sort_by_key(|run| run.header.started);
-            let newest: BTreeMap<_, _> = runs
-                .into_iter()
-                .map(|run| (run.scenario.id.clone(), run))
-                .collect();
-            unrun.extend(
-                library
-                    .scenarios
-                    .iter()
-                    .filter(|scenario| !newest.contains_key(&scenario.id))
-                    .cloned(),
-            );
-            runs = newest.into_values().collect();
+        if verdict.run == than.id() {
+            return None;
         }
-        let is_project = library.is_some() || runs.len() > 1;
-        Book {
-            reports: runs
-                .into_iter()
-                .map(|run| self.report_of_today(Arc::new(run)))
-                .collect(),
-            unrun,
-            is_project,
-        }
-    }
-
-    /// A report that is read later than its run, when the file may say something else.
-    pub fn report_of_today(&self, run: Arc<Run>) -> Report {
-        let essence = |scenario: &Scenario| -> Vec<String> {
-            scenario
-                .steps
-                .iter()
-                .map(Step::essence)
-                .chain(scenario.judge.iter().map(|item| item.text.clone()))
-                .collect()
-        };
-        let file = self
-            .project
-            .read(&run.scenario.id)
-            .filter(|file| file.source.hash != run.header.file_hash);
-        let is_outdated = file.is_some_and(|file| {
-            essence(file.redacted(&run.graph).as_ref().unwrap_or(&file)) != essence(&run.scenario)
-        });
-        Report {
-            is_outdated,
-            ..self.report(run)
-        }
-    }
-
-    /// A run that did not finish says nothing of the verdicts, so they are weighed against the newest that did.
-    pub fn standing(&self, scenario: &Scenario) -> Option<Standing> {
-        let mut runs = self
-            .store
-            .files(&scenario.id)
-            .into_iter()
-            .filter_map(|path| Some((Summary::read(&path).ok()?, path)))
-            .peekable();
-        let (summary, latest) = runs.peek()?.clone();
-        let items = match self.reviews.load(&scenario.id).0.is_empty() {
-            true => vec![ItemState::Open; scenario.judge.len()],
-            false => {
-                let path = runs
-                    .find(|(summary, _)| summary.status.is_definite())
-                    .map_or(latest, |(_, path)| path);
-                self.reviews
-                    .review(&Run::open(&path).ok()?)
-                    .items
-                    .iter()
-                    .map(ItemReview::state)
-                    .collect()
-            }
-        };
-        Some(Standing { summary, items })
+        Run::open(&self.store.file_of(id, &verdict.run)?).ok()
     }
 }

@@ -1,8 +1,10 @@
 //! Why a step failed, and where two runs part. All of it is read from records, so it is the same everywhere.
 
 mod diff;
+mod exception;
 mod failure;
 mod history;
 
 pub use diff::{Diff, Divergence, divergences};
+pub use exception::{Exception, exceptions};
 pub use failure::{Explanation, would_have_held};

@@ -6,6 +6,8 @@ use super::{Format, Schema};
 
 /// What stands in for a write-only value, here as on newer hosts.
 pub const HIDDEN: &str = "***";
+/// What stands in for a date-time where runs are compared. Verdicts hold digests of it.
+pub const A_TIME: &str = "(a time)";
 
 /// The value with its write-only parts hidden. Null stays, since it only says that nothing is set.
 pub fn secrets(schema: &Schema, value: Value) -> Value {
@@ -42,11 +44,10 @@ pub fn whole(value: Value) -> Value {
 
 /// The value with its date-times hidden: blocks take those from the wall clock, so no two runs agree on them.
 pub fn timestamps(schema: &Schema, value: Value) -> Value {
-    const STAMP: &str = "(a time)";
     /// A contract has no schema, so its date-times are known by their look.
     fn by_look(value: Value) -> Value {
         match value {
-            Value::String(text) if text.parse::<jiff::Timestamp>().is_ok() => STAMP.into(),
+            Value::String(text) if text.parse::<jiff::Timestamp>().is_ok() => A_TIME.into(),
             Value::Array(items) => items.into_iter().map(by_look).collect(),
             Value::Object(fields) => fields
                 .into_iter()
@@ -61,7 +62,7 @@ pub fn timestamps(schema: &Schema, value: Value) -> Value {
             schema,
             value,
             &|schema| schema.format == Format::DateTime,
-            STAMP,
+            A_TIME,
         ),
     }
 }

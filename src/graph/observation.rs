@@ -102,6 +102,14 @@ impl LogLine {
         *exception = parts.join("\n");
     }
 
+    /// The block's name, if this line stands for an entry in a newer host's `blockFailures`.
+    ///
+    /// Such a line is ours, not the host's. Run files hold it in this form, so the form is frozen.
+    pub fn failed_block(&self) -> Option<&str> {
+        let opening = format!("the block {} failed on ", self.category);
+        self.message.starts_with(&opening).then_some(&self.category)
+    }
+
     /// The message, and the first line of its exception.
     pub fn gist(&self) -> String {
         match self

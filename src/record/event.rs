@@ -80,6 +80,9 @@ pub struct Outcome {
     /// The host took the write, but its block never confirmed it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unacknowledged: bool,
+    /// The run was ended from outside while this step was under way.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stopped: bool,
     /// A gateway's reply.
     #[serde(skip_serializing_if = "Value::is_null")]
     pub response: Value,
@@ -92,6 +95,27 @@ impl Outcome {
             detail: detail.into(),
             ..Self::default()
         }
+    }
+
+    /// The outcome of a step that was under way when its run ended so.
+    pub fn stopped_by(ending: &Ending) -> Self {
+        let why = ending.error.clone().unwrap_or_default();
+        Self {
+            stopped: true,
+            ..Self::new(StepResult::Unknown, why)
+        }
+    }
+
+    /// How long the step took. A record that ends in the middle of a step does not say.
+    pub fn known_elapsed_ms(&self) -> Option<f64> {
+        let is_unknown = self.stopped && self.elapsed_ms == 0.0;
+        (!is_unknown).then_some(self.elapsed_ms)
+    }
+
+    pub fn is_unacknowledged(&self) -> bool {
+        // The first release had no flag for it, and stored only these words.
+        const AS_FIRST_STORED: &str = "warning: the block never acknowledged this write";
+        self.unacknowledged || self.detail.starts_with(AS_FIRST_STORED)
     }
 }
 
@@ -120,13 +144,16 @@ impl Status {
         matches!(self, Self::Succeeded | Self::Failed)
     }
 
-    pub fn word(self) -> &'static str {
+    /// The word for people. The host's word `canceled` also covers a host that went away, so it is
+    /// kept for a run that `was_stopped` from outside.
+    pub fn word(self, was_stopped: bool) -> &'static str {
         match self {
             Self::Running => "running",
             Self::Succeeded => "passed",
             Self::Failed => "failed",
             Self::TopologyMismatch => "no topology",
-            Self::Canceled => "canceled",
+            Self::Canceled if was_stopped => "canceled",
+            Self::Canceled => "incomplete",
         }
     }
 
@@ -151,6 +178,9 @@ pub struct Ending {
     pub validation_errors: Vec<String>,
     #[serde(default)]
     pub elapsed_ms: f64,
+    /// It was ended from outside: by a person, a signal, a timeout or a takeover.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stopped: bool,
 }
 
 impl Ending {
@@ -160,13 +190,23 @@ impl Ending {
             error: None,
             validation_errors: Vec::new(),
             elapsed_ms: 0.0,
+            stopped: false,
         }
     }
 
+    /// A run that could not find out.
     pub fn canceled(error: impl ToString) -> Self {
         Self {
             error: Some(error.to_string()),
             ..Self::new(Status::Canceled)
+        }
+    }
+
+    /// A run that was ended from outside.
+    pub fn stopped(why: impl ToString) -> Self {
+        Self {
+            stopped: true,
+            ..Self::canceled(why)
         }
     }
 

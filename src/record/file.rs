@@ -3,12 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::header::FORMAT;
-use super::{Ending, Event, Header, HostInfo, Run, Status};
+use super::store::{run_id, time_in_name};
+use super::{Ending, Event, Header, HostInfo, Run, Status, StorageFault};
+use crate::scenario::{DALE_SUFFIX, Findings, Scenario, Source};
 
 /// A header holds one scenario and one configuration, and an event at most one host reply.
 const MAX_LINE_BYTES: u64 = 128 << 20;
@@ -17,6 +19,8 @@ const MAX_LINE_BYTES: u64 = 128 << 20;
 pub enum OpenError {
     #[error("{0} cannot be read: {1}")]
     Io(String, io::Error),
+    #[error("{0} is empty, as a run is left when the disk is full")]
+    Empty(String),
     #[error("{0} is not a stepdeck run file, or its first line is damaged: {1}")]
     NotARun(String, serde_json::Error),
     #[error(
@@ -32,16 +36,18 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub(super) fn create(path: PathBuf, header: &Header) -> io::Result<Self> {
-        let file = File::create_new(&path)?;
+    /// Writes the header to a new, empty file. If that fails, the file is left empty.
+    pub(super) fn start(file: File, path: PathBuf, header: &Header) -> io::Result<Self> {
         // Some network file systems have no locks, and a Windows lock would keep readers out.
         if cfg!(unix) {
             let _ = file.lock();
         }
+
         let mut writer = Self { file, path };
-        writer
-            .line(header)
-            .inspect_err(|_| drop(fs::remove_file(&writer.path)))?;
+        if let Err(error) = writer.line(header) {
+            let _ = writer.file.set_len(0);
+            return Err(error);
+        }
         Ok(writer)
     }
 
@@ -103,7 +109,9 @@ impl<R: Read> Lines<R> {
         struct Versioned {
             format: u32,
         }
-        self.next()?;
+        if self.next()?.is_none() {
+            return Err(OpenError::Empty(self.name.clone()));
+        }
         let header = serde_json::from_slice::<T>(&self.line);
         let found = match &header {
             Ok(header) => Some(format(header)),
@@ -141,107 +149,102 @@ impl Run {
                 Ok(event) if run.admits(&event) => run.apply(event),
                 _ if !line.ends_with(b"\n") => break,
                 _ => {
-                    run.notes.push(format!(
-                        "the run file is damaged at line {number}, and the rest is left out"
-                    ));
+                    run.storage_fault = Some(StorageFault::Damaged { line: number });
                     break;
                 }
             }
         }
         if run.ending.is_none() {
+            run.is_cut_short = true;
             run.apply(Event::Finished(Ending::canceled(
                 "the record ends before the run does",
             )));
         }
         Ok(run)
     }
-}
 
-/// What a list needs of a run, read without parsing its values.
-#[derive(Clone, Debug)]
-pub struct Summary {
-    pub run: String,
-    pub started: Timestamp,
-    pub demo: bool,
-    pub status: Status,
-    pub by_hand: bool,
-    pub file_hash: String,
-}
+    /// Stands in for a run whose file cannot be read. It counts as a run that did not finish, so
+    /// that nothing takes an older run for the latest.
+    pub fn unreadable(id: &str, path: &Path, error: &OpenError) -> Self {
+        let source = Source::recorded(&format!("{id}{DALE_SUFFIX}"), String::new(), String::new());
+        let started = time_in_name(path).unwrap_or_default();
+        let mut header = Header::new(&source, HostInfo::default(), started);
+        header.run = run_id(path).unwrap_or_default().to_owned();
 
-/// The part of a header that tells runs apart.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Head {
-    format: u32,
-    pub run: String,
-    started: Timestamp,
-    pub host: HostInfo,
-    file_hash: String,
-}
+        let mut scenario = Scenario::parse(source);
+        scenario.findings = Findings::default();
+        let mut run = Self::new(header, Arc::new(scenario), Arc::default());
+        run.path = Some(path.to_owned());
+        run.apply(Event::Finished(Ending::canceled(format!(
+            "the latest run is lost, so run the scenario again: {error}"
+        ))));
+        run
+    }
 
-impl Head {
-    pub fn read(path: &Path) -> Result<Self, OpenError> {
-        Lines::new(open(path)?, path.display().to_string()).header(|head: &Self| head.format)
+    /// Whether the run was read from a file that another stepdeck is still writing.
+    pub fn is_under_way_elsewhere(&self) -> bool {
+        self.is_cut_short && self.path.as_deref().is_some_and(is_being_written)
     }
 }
 
-impl Summary {
+/// What pruning needs to know of a run. It is read without parsing the configuration or any value.
+pub(super) struct Glance {
+    pub is_demo: bool,
+    /// Whether the run reached its first step.
+    pub has_begun: bool,
+}
+
+#[derive(Deserialize)]
+struct HeaderStart {
+    format: u32,
+    host: HostInfo,
+}
+
+impl Glance {
     pub fn read(path: &Path) -> Result<Self, OpenError> {
         let mut lines = Lines::new(open(path)?, path.display().to_string());
-        let Head {
-            run,
-            started,
-            host,
-            file_hash,
-            ..
-        } = lines.header(|head: &Head| head.format)?;
-        let (mut status, mut by_hand) = (None, false);
-        while let Some(line) = lines.next()? {
-            if line.starts_with(br#"{"finished""#) || line.starts_with(br#"{"writing""#) {
-                match serde_json::from_slice(line) {
-                    Ok(Event::Finished(ending)) => status = Some(ending.status),
-                    Ok(Event::Writing { hand, .. }) => by_hand |= hand,
-                    _ => {}
-                }
-            }
+        let header = lines.header(|header: &HeaderStart| header.format)?;
+
+        let mut has_begun = false;
+        while !has_begun && let Some(line) = lines.next()? {
+            has_begun = line.starts_with(br#"{"started""#) || is_success(line);
         }
-        let status = status.unwrap_or_else(|| {
-            if is_being_written(path) {
-                Status::Running
-            } else {
-                Status::Canceled
-            }
-        });
         Ok(Self {
-            run,
-            started,
-            demo: host.demo,
-            status,
-            by_hand,
-            file_hash,
+            is_demo: header.host.demo,
+            has_begun,
         })
     }
 
-    pub fn of(run: &Run) -> Self {
-        Self {
-            run: run.id().to_owned(),
-            started: run.header.started,
-            demo: run.header.host.demo,
-            status: run.status(),
-            by_hand: run.is_changed_by_hand(),
-            file_hash: run.header.file_hash.clone(),
-        }
-    }
+    /// Whether a run passed with no change by hand. This reads the file to its end.
+    pub fn is_green(path: &Path) -> bool {
+        let Ok(file) = open(path) else {
+            return false;
+        };
+        let mut lines = Lines::new(file, String::new());
+        let mut has_passed = false;
 
-    pub fn word(&self) -> &'static str {
-        if self.by_hand && self.status == Status::Succeeded {
-            "by hand"
-        } else {
-            self.status.word()
+        while let Ok(Some(line)) = lines.next() {
+            if is_write_by_hand(line) {
+                return false;
+            }
+            has_passed |= is_success(line);
         }
+        has_passed
     }
+}
 
-    pub fn is_green(&self) -> bool {
-        self.status == Status::Succeeded && !self.by_hand
-    }
+fn is_success(line: &[u8]) -> bool {
+    line.starts_with(br#"{"finished""#)
+        && matches!(
+            serde_json::from_slice(line),
+            Ok(Event::Finished(ending)) if ending.status == Status::Succeeded
+        )
+}
+
+fn is_write_by_hand(line: &[u8]) -> bool {
+    line.starts_with(br#"{"writing""#)
+        && matches!(
+            serde_json::from_slice(line),
+            Ok(Event::Writing { hand: true, .. })
+        )
 }

@@ -21,6 +21,9 @@ pub struct Header {
     pub commit: Option<String>,
     /// The git blob id of the project's file for the topology, if it has one.
     pub topology_hash: Option<String>,
+    /// A digest of what that file says, which outlasts a change of its layout or line endings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub topology_digest: Option<String>,
     /// Made by the host's own runner.
     pub by_host: bool,
     pub host: HostInfo,
@@ -54,6 +57,7 @@ impl Header {
             parent: None,
             commit: None,
             topology_hash: None,
+            topology_digest: None,
             by_host: false,
             host,
             file: source.name.clone(),

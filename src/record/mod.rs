@@ -8,8 +8,8 @@ mod store;
 mod timeline;
 
 pub use event::{Ending, Event, Outcome, Seen, Status, StepResult};
-pub use file::{Summary, Writer};
+pub use file::Writer;
 pub use header::{Header, HostInfo};
-pub use run::{Attempt, Run, Sample, StepStatus, Write};
-pub use store::{Store, folder_name, unique_id};
+pub use run::{Attempt, Logged, Period, Run, Sample, StepStatus, StorageFault, Write};
+pub use store::{Store, folder_name, time_in_name, unique_id};
 pub use timeline::Timeline;

@@ -16,6 +16,8 @@ pub enum StepStatus {
     Running,
     Ok,
     Failed,
+    /// The run was ended from outside while the step was under way.
+    Stopped,
     Skipped,
 }
 
@@ -26,6 +28,7 @@ impl StepStatus {
             Self::Running => "running",
             Self::Ok => "ok",
             Self::Failed => "failed",
+            Self::Stopped => "stopped",
             Self::Skipped => "skipped",
         }
     }
@@ -36,7 +39,7 @@ impl StepStatus {
             Self::Running => "…",
             Self::Ok => "✓",
             Self::Failed => "✗",
-            Self::Skipped => "⊘",
+            Self::Stopped | Self::Skipped => "⊘",
         }
     }
 }
@@ -54,10 +57,13 @@ pub struct Attempt {
 
 impl Attempt {
     pub fn status(&self) -> StepStatus {
-        match self.outcome.as_ref().map(|outcome| outcome.result) {
-            None => StepStatus::Running,
-            Some(StepResult::Ok) => StepStatus::Ok,
-            Some(StepResult::Failed | StepResult::Unknown) => StepStatus::Failed,
+        let Some(outcome) = &self.outcome else {
+            return StepStatus::Running;
+        };
+        match outcome.result {
+            StepResult::Ok => StepStatus::Ok,
+            StepResult::Unknown if outcome.stopped => StepStatus::Stopped,
+            StepResult::Failed | StepResult::Unknown => StepStatus::Failed,
         }
     }
 }
@@ -84,7 +90,25 @@ pub struct Write {
 pub struct Logged {
     pub step: Option<usize>,
     pub frame: usize,
+    pub period: Period,
     pub line: LogLine,
+}
+
+/// When something was recorded, as to the steps that make the result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Period {
+    Before,
+    During,
+    After,
+}
+
+/// Why a run's file does not hold the whole run.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum StorageFault {
+    #[error("this run could not be stored whole in {}: {error}", folder.display())]
+    NotWritten { folder: PathBuf, error: String },
+    #[error("the run file is damaged at line {line}, and the rest is left out")]
+    Damaged { line: usize },
 }
 
 #[derive(Clone, Debug)]
@@ -111,6 +135,10 @@ pub struct Run {
     pub paused: Ticks,
     pub host_report: Option<Value>,
     pub ending: Option<Ending>,
+    pub storage_fault: Option<StorageFault>,
+    /// The file ended before the run did, so the ending is made up.
+    pub(super) is_cut_short: bool,
+    period: Period,
     end_frame: usize,
     current: Option<usize>,
 }
@@ -155,6 +183,9 @@ impl Run {
             paused: Ticks::ZERO,
             host_report: None,
             ending: None,
+            storage_fault: None,
+            is_cut_short: false,
+            period: Period::Before,
             end_frame: 0,
             current: None,
         }
@@ -208,6 +239,9 @@ impl Run {
                     outcome: None,
                 };
                 self.current = Some(step);
+                if self.period == Period::Before {
+                    self.period = Period::During;
+                }
                 match self.ending {
                     Some(_) => drop(self.afterwards.insert(step, attempt)),
                     None => self.attempts[step] = Some(attempt),
@@ -257,6 +291,7 @@ impl Run {
                 self.logs.extend(lines.into_iter().map(|line| Logged {
                     step: self.current,
                     frame,
+                    period: self.period,
                     line,
                 }));
             }
@@ -264,17 +299,16 @@ impl Run {
             Event::HostReport(report) => self.host_report = Some(report),
             Event::Finished(ending) => {
                 if let Some(step) = self.current {
-                    let outcome = Outcome::new(
-                        StepResult::Unknown,
-                        ending.error.clone().unwrap_or_default(),
-                    );
+                    let outcome = Outcome::stopped_by(&ending);
                     self.apply(Event::Ended {
                         step,
                         at: self.timeline.end(),
                         outcome,
                     });
                 }
-                (self.ending, self.end_frame) = (Some(ending), frame);
+                self.ending = Some(ending);
+                self.end_frame = frame;
+                self.period = Period::After;
             }
         }
     }
@@ -287,6 +321,30 @@ impl Run {
         self.ending
             .as_ref()
             .map_or(Status::Running, |ending| ending.status)
+    }
+
+    /// The result in a word for people.
+    pub fn status_word(&self) -> &'static str {
+        self.status().word(self.was_stopped())
+    }
+
+    /// Whether the run was ended from outside.
+    pub fn was_stopped(&self) -> bool {
+        self.ending.as_ref().is_some_and(|ending| ending.stopped)
+    }
+
+    /// Whether anything was observed, so that there is something to judge.
+    pub fn has_started(&self) -> bool {
+        self.last_begun().is_some() || !self.timeline.frames().is_empty()
+    }
+
+    /// The step that is under way.
+    pub fn current_step(&self) -> Option<usize> {
+        self.current
+    }
+
+    pub fn has_passed(&self, step: usize) -> bool {
+        self.step_status(step) == StepStatus::Ok
     }
 
     pub fn error(&self) -> Option<&str> {
@@ -325,9 +383,14 @@ impl Run {
         self.plan.as_ref()?.actions.get(step)
     }
 
-    /// The steps that failed, or could not find out.
+    /// The steps that failed, could not find out or were stopped.
     pub fn failures(&self) -> impl Iterator<Item = usize> {
-        (0..self.attempts.len()).filter(|&step| self.step_status(step) == StepStatus::Failed)
+        (0..self.attempts.len()).filter(|&step| {
+            matches!(
+                self.step_status(step),
+                StepStatus::Failed | StepStatus::Stopped
+            )
+        })
     }
 
     /// The last step that began, as part of the result.
@@ -360,20 +423,13 @@ impl Run {
     }
 
     pub fn is_racy(&self) -> bool {
-        (0..self.attempts.len()).any(|step| {
-            self.outcome(step)
-                .is_some_and(|outcome| !outcome.racy.is_empty())
-        })
-    }
-
-    /// Whether its checks may not mean what the file says, whatever they found.
-    pub fn is_in_doubt(&self) -> bool {
-        self.is_racy() || self.is_changed_by_hand() || self.paused > Ticks::ZERO
+        let mut outcomes = (0..self.attempts.len()).filter_map(|step| self.outcome(step));
+        outcomes.any(|outcome| !outcome.racy.is_empty())
     }
 
     pub fn passed_steps(&self) -> usize {
         (0..self.attempts.len())
-            .filter(|&step| self.step_status(step) == StepStatus::Ok)
+            .filter(|&step| self.has_passed(step))
             .count()
     }
 

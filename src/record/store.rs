@@ -1,12 +1,21 @@
 //! The folders that hold run files: `<root>/runs/<scenario>/<time>-<run>.jsonl`.
+//!
+//! The time in a file's name gives the order of a scenario's runs. It is the time at which the run
+//! began, unless an earlier run has a later one because some clock was wrong. So the latest run is
+//! always the one that was made last.
 
-use std::collections::BTreeSet;
-use std::fs;
+use std::collections::{BTreeSet, HashMap};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::file::{Head, is_being_written};
-use super::{Header, Summary, Writer};
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+
+use super::file::{Glance, is_being_written};
+use super::{Header, Run, Writer};
+
+const TIME_IN_NAME: &str = "%Y%m%dT%H%M%S%.6fZ";
 
 /// An id for a run or a verdict.
 pub fn unique_id() -> String {
@@ -15,21 +24,31 @@ pub fn unique_id() -> String {
 
 /// A scenario id as one folder name. An id in a run file from elsewhere could hold anything.
 pub fn folder_name(id: &str) -> String {
-    let plain = |(at, c): (usize, char)| {
-        !(c.is_control() || r#"/\:*?"<>|"#.contains(c) || (at == 0 && c == '.'))
-    };
-    let name: String = id
-        .char_indices()
-        .map(|c| if plain(c) { c.1 } else { '_' })
-        .collect();
-    if name.is_empty() {
-        "_".to_owned()
-    } else {
-        name
+    let mut name = String::new();
+    for character in id.chars() {
+        let is_reserved = character.is_control() || r#"/\:*?"<>|"#.contains(character);
+        let would_hide = name.is_empty() && character == '.';
+        name.push(if is_reserved || would_hide {
+            '_'
+        } else {
+            character
+        });
     }
+
+    if name.is_empty() {
+        name.push('_');
+    }
+    name
 }
 
-/// Runs are written under the project, or under `spare` where the project is read-only, and read from both.
+/// The time that puts a run file in order among the others of its scenario, if its name has one.
+pub fn time_in_name(path: &Path) -> Option<Timestamp> {
+    let (time, _) = path.file_name()?.to_str()?.split_once('-')?;
+    let civil = jiff::civil::DateTime::strptime("%Y%m%dT%H%M%S%.fZ", time).ok()?;
+    TimeZone::UTC.to_timestamp(civil).ok()
+}
+
+/// Runs are written under the project, or under `spare` where that fails, and read from both.
 #[derive(Clone, Debug)]
 pub struct Store {
     pub own: PathBuf,
@@ -37,126 +56,210 @@ pub struct Store {
 }
 
 impl Store {
-    /// Starts a run file. The flag says that it went to the spare folder.
-    pub fn create(&self, id: &str, header: &Header) -> io::Result<(Writer, bool)> {
+    /// Starts a run file.
+    ///
+    /// If the disk is full, an empty file is left in its place. That file cannot be read as a run,
+    /// which keeps an older green run from passing for the latest.
+    pub fn create(&self, id: &str, header: &Header) -> io::Result<Writer> {
+        let time = self.next_time(id, header.started);
+        let name = format!("{}-{}.jsonl", time.strftime(TIME_IN_NAME), header.run);
         let create_in = |root: &Path| {
-            let folder = root.join("runs").join(folder_name(id));
+            let folder = runs_folder(root, id);
+            fs::create_dir_all(&folder)?;
+            let path = folder.join(&name);
+            let file = File::create_new(&path)?;
             Self::make_folder(root, &folder)?;
-            let time = header.started.strftime("%Y%m%dT%H%M%S%.6fZ");
-            Writer::create(folder.join(format!("{time}-{}.jsonl", header.run)), header)
+            Writer::start(file, path, header)
         };
-        match (create_in(&self.own), &self.spare) {
-            (Err(error), Some(spare)) => create_in(spare)
-                .map(|writer| (writer, true))
-                .map_err(|_| error),
-            (own, _) => own.map(|writer| (writer, false)),
-        }
+
+        let error = match create_in(&self.own) {
+            Ok(writer) => return Ok(writer),
+            Err(error) => error,
+        };
+        let in_spare = self.spare.as_deref().map(create_in);
+        in_spare.and_then(Result::ok).ok_or(error)
+    }
+
+    /// A time that is later than that of every run which the scenario has.
+    fn next_time(&self, id: &str, started: Timestamp) -> Timestamp {
+        let Some(latest) = self.latest(id) else {
+            return started;
+        };
+        let just_after = place_in_order(&latest).checked_add(SignedDuration::from_micros(1));
+        started.max(just_after.unwrap_or(Timestamp::MAX))
     }
 
     /// Makes a folder under `root`, which tells git to ignore all of it.
     pub fn make_folder(root: &Path, folder: &Path) -> io::Result<()> {
         fs::create_dir_all(folder)?;
+
         let ignore = root.join(".gitignore");
-        if ignore.exists() {
-            Ok(())
-        } else {
-            fs::write(ignore, "*\n")
+        if fs::metadata(&ignore).is_ok_and(|file| file.len() > 0) {
+            return Ok(());
         }
+        fs::write(ignore, "*\n")
     }
 
     pub fn roots(&self) -> impl Iterator<Item = &PathBuf> {
         std::iter::once(&self.own).chain(&self.spare)
     }
 
-    /// A scenario's run files, newest first.
+    /// The file of the scenario's latest run.
+    pub fn latest(&self, id: &str) -> Option<PathBuf> {
+        self.files(id).into_iter().next()
+    }
+
+    /// A scenario's run files, latest first.
     pub fn files(&self, id: &str) -> Vec<PathBuf> {
-        let folders = self
+        // A run that went to the spare folder may have left an empty file of the same name in the
+        // project. The spare folder comes second, so its file takes the place of that one.
+        let mut by_name = HashMap::new();
+        for path in self
             .roots()
-            .map(|root| root.join("runs").join(folder_name(id)));
-        let mut files: Vec<PathBuf> = folders.flat_map(|folder| entries(&folder)).collect();
-        files.retain(|path| {
-            path.extension()
-                .is_some_and(|extension| extension == "jsonl")
-        });
-        files.sort_by(|a, b| b.file_name().cmp(&a.file_name()));
+            .flat_map(|root| entries(&runs_folder(root, id)))
+        {
+            if path.extension().is_some_and(|ending| ending == "jsonl") {
+                by_name.insert(path.file_name().map(ToOwned::to_owned), path);
+            }
+        }
+
+        let mut files: Vec<PathBuf> = by_name.into_values().collect();
+        files.sort_by_cached_key(|path| (place_in_order(path), path.clone()));
+        files.reverse();
         files
     }
 
     /// The ids of all scenarios that have runs.
     pub fn scenarios(&self) -> BTreeSet<String> {
-        let folders = self
-            .roots()
+        self.roots()
             .flat_map(|root| entries(&root.join("runs")))
-            .filter(|path| path.is_dir());
-        folders
+            .filter(|path| path.is_dir())
             .filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()))
             .collect()
     }
 
     /// The file of the run with this id, or with the only id that begins so.
     pub fn find(&self, run: &str) -> Option<PathBuf> {
-        let is_it =
-            |path: &PathBuf| run.len() >= 4 && run_id(path).is_some_and(|id| id.starts_with(run));
-        let mut found = self
-            .scenarios()
-            .into_iter()
-            .flat_map(|id| self.files(&id))
-            .filter(is_it);
-        found.next().filter(|_| found.next().is_none())
+        const SHORTEST_PREFIX: usize = 4;
+        if run.len() < SHORTEST_PREFIX {
+            return None;
+        }
+
+        let all = self.scenarios().into_iter().flat_map(|id| self.files(&id));
+        let mut matching = all.filter(|path| run_id(path).is_some_and(|id| id.starts_with(run)));
+        let first = matching.next()?;
+        matching.next().is_none().then_some(first)
     }
 
-    /// The newest green run of the same kind as `than`, other than `than` itself and not later than it.
-    pub fn last_green(&self, id: &str, than: &Header) -> Option<PathBuf> {
-        let fits = |s: Summary| {
-            s.is_green()
-                && s.demo == than.host.demo
-                && s.run != than.run
-                && s.started <= than.started
-        };
+    /// The file of one of a scenario's runs.
+    pub fn file_of(&self, id: &str, run: &str) -> Option<PathBuf> {
+        let mut files = self.files(id).into_iter();
+        files.find(|path| run_id(path) == Some(run))
+    }
+
+    /// The latest green run before `than`, on the same kind of host.
+    pub fn last_green(&self, than: &Run) -> Option<Run> {
+        let id = &than.scenario.id;
+        let own_file = self.file_of(id, than.id());
+        let before = own_file.map_or(than.header.started, |path| place_in_order(&path));
+
         self.files(id)
             .into_iter()
-            .find(|path| Summary::read(path).is_ok_and(fits))
+            .filter(|path| place_in_order(path) <= before && run_id(path) != Some(than.id()))
+            .filter_map(|path| Run::open(&path).ok())
+            .find(|run| run.is_green() && run.header.host.demo == than.header.host.demo)
     }
 
-    /// Deletes all but the newest `most` runs of each kind, the last green one, those being written and `cited`.
+    /// Deletes all but a scenario's latest `most` runs on real hosts and its latest `most` on demo
+    /// hosts. It spares the last green run of each kind, runs that are being written, and the runs
+    /// that `cited` names. Runs that never started are counted apart, so that they push no history
+    /// out.
     pub fn prune(&self, id: &str, most: usize, cited: impl FnOnce() -> Vec<String>) {
         let files = self.files(id);
         if files.len() <= most {
             return;
         }
+
+        let mut surplus = Vec::new();
+        let mut real = Quota::new(most);
+        let mut demo = Quota::new(most);
+        let mut false_starts = Quota::new(most);
+
+        for path in &files {
+            let is_kept = match Glance::read(path) {
+                Ok(glance) if !glance.has_begun => false_starts.take_place(),
+                Ok(glance) if glance.is_demo => demo.keeps(path),
+                Ok(_) => real.keeps(path),
+                Err(_) if is_empty(path) => false_starts.take_place(),
+                // A file that cannot be read may be from a newer stepdeck, and is never deleted.
+                Err(_) => true,
+            };
+            if !is_kept && !is_being_written(path) {
+                surplus.push(path);
+            }
+        }
+
+        if surplus.is_empty() {
+            return;
+        }
         let cited = cited();
-        // Real runs at 0, demo runs at 1. A file that cannot be read is never deleted.
-        let (mut counts, mut has_green) = ([0; 2], [false; 2]);
-        for (path, head) in files
-            .iter()
-            .filter_map(|path| Some((path, Head::read(path).ok()?)))
-        {
-            let kind = usize::from(head.host.demo);
-            // Only this takes reading a file to its end.
-            let is_last_green =
-                !has_green[kind] && Summary::read(path).is_ok_and(|summary| summary.is_green());
-            has_green[kind] |= is_last_green;
-            counts[kind] += 1;
-            if counts[kind] > most
-                && !is_last_green
-                && !cited.contains(&head.run)
-                && !is_being_written(path)
-            {
+        for path in surplus {
+            if !cited.iter().any(|run| run_id(path) == Some(run)) {
                 let _ = fs::remove_file(path);
             }
         }
     }
 }
 
-fn run_id(path: &Path) -> Option<&str> {
-    Some(path.file_stem()?.to_str()?.rsplit_once('-')?.1)
+/// Decides which runs of one kind are kept, as they are shown to it from the latest on.
+struct Quota {
+    places_left: usize,
+    has_green: bool,
+}
+
+impl Quota {
+    fn new(places: usize) -> Self {
+        Self {
+            places_left: places,
+            has_green: false,
+        }
+    }
+
+    fn take_place(&mut self) -> bool {
+        let has_place = self.places_left > 0;
+        self.places_left = self.places_left.saturating_sub(1);
+        has_place
+    }
+
+    fn keeps(&mut self, path: &Path) -> bool {
+        let is_last_green = !self.has_green && Glance::is_green(path);
+        self.has_green |= is_last_green;
+        self.take_place() || is_last_green
+    }
+}
+
+fn runs_folder(root: &Path, id: &str) -> PathBuf {
+    root.join("runs").join(folder_name(id))
+}
+
+/// A file that someone copied in under another name takes its place by when it was written.
+fn place_in_order(path: &Path) -> Timestamp {
+    let written = || Timestamp::try_from(fs::metadata(path).ok()?.modified().ok()?).ok();
+    time_in_name(path).or_else(written).unwrap_or_default()
+}
+
+pub(super) fn run_id(path: &Path) -> Option<&str> {
+    let (_, id) = path.file_stem()?.to_str()?.rsplit_once('-')?;
+    Some(id)
+}
+
+fn is_empty(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() == 0)
 }
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
-    fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect()
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    entries.flatten().map(|entry| entry.path()).collect()
 }

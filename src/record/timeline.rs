@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Number, Value};
 
 use crate::graph::compare::same;
-use crate::graph::{Address, Graph, MemberId, Ticks, mask};
+use crate::graph::{Address, Graph, MemberId, Ticks, repeatable};
 
 /// One moment that can be scrubbed to: the end of a write, a slice, a hop or a poll.
 #[derive(Clone, Copy, Debug)]
@@ -206,20 +206,27 @@ impl Timeline {
         )
     }
 
-    /// The changes that a deterministic host repeats: the last of each frame, with date-times masked.
+    /// A member's last value in each frame in which it has any, with the frame's time.
+    pub fn settled_values<'a>(
+        &'a self,
+        address: &'a Address,
+        frame: usize,
+    ) -> impl Iterator<Item = (Ticks, Value)> + 'a {
+        let frames = self
+            .points(address.member, frame)
+            .chunk_by(|a, b| a.frame == b.frame);
+        frames
+            .filter_map(<[Point]>::last)
+            .map(|point| (self.time(point.frame()), point.value(address)))
+    }
+
+    /// A member's changes, in the form in which a deterministic host repeats them.
     pub fn history(&self, graph: &Graph, address: &Address, frame: usize) -> Vec<(Ticks, Value)> {
         let schema = graph.schema(address);
-        let settled = self
-            .points(address.member, frame)
-            .chunk_by(|a, b| a.frame == b.frame)
-            .filter_map(<[_]>::last);
-        distinct(settled.map(|point| {
-            (
-                self.time(point.frame()),
-                mask::timestamps(schema, point.value(address)),
-            )
-        }))
-        .collect()
+        let values = self
+            .settled_values(address, frame)
+            .map(|(at, value)| (at, repeatable(schema, value)));
+        distinct(values).collect()
     }
 }
 

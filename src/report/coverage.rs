@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Book, Report};
 use crate::record::StepStatus;
-use crate::review::{Headline, ItemState};
+use crate::review::{Headline, ItemState, Reason};
 use crate::scenario::Scenario;
 
 #[derive(Serialize)]
@@ -70,19 +70,9 @@ fn covers<'a>(scenario: &'a Scenario, report: Option<&Report>) -> Vec<(&'a str, 
         .map(|spec| (&**spec, cover("the scenario".into(), whole())))
         .collect();
     for (index, step) in scenario.steps.iter().enumerate() {
-        let state = |Report { run, .. }: &Report| {
-            let is_racy = run
-                .outcome(index)
-                .is_some_and(|outcome| !outcome.racy.is_empty());
+        let state = |Report { run, assessment }: &Report| {
             let weight = match run.step_status(index) {
-                StepStatus::Ok
-                    if is_racy
-                        || run.is_changed_by_hand()
-                        || run.paused > crate::graph::Ticks::ZERO =>
-                {
-                    Headline::NeedsReview
-                }
-                StepStatus::Ok => Headline::Verified,
+                StepStatus::Ok => assessment.ceiling(),
                 StepStatus::Failed => Headline::Failed,
                 _ => Headline::Incomplete,
             };
@@ -96,9 +86,9 @@ fn covers<'a>(scenario: &'a Scenario, report: Option<&Report>) -> Vec<(&'a str, 
     }
     for (index, item) in scenario.judge.iter().enumerate() {
         let state = |report: &Report| {
-            let review = report.review.items.get(index)?;
+            let review = report.assessment.items.get(index)?;
             let weight = match review.state() {
-                ItemState::Accepted => Headline::Verified,
+                ItemState::Accepted => report.accepted_item_headline(index),
                 ItemState::Rejected => Headline::Rejected,
                 ItemState::Stale | ItemState::Open => Headline::NeedsReview,
             };
@@ -118,4 +108,13 @@ fn covers<'a>(scenario: &'a Scenario, report: Option<&Report>) -> Vec<(&'a str, 
         );
     }
     found
+}
+
+impl Report {
+    /// An accepted item is no better than the run that it stands on.
+    fn accepted_item_headline(&self, position: usize) -> Headline {
+        let reasons = self.assessment.reasons.iter();
+        let mut bearing = reasons.filter(|reason| reason.item().is_none_or(|at| at == position));
+        bearing.next().map_or(Headline::Verified, Reason::headline)
+    }
 }

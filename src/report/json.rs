@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::model::Row;
 use super::{Book, Report, coverage};
-use crate::record::{Sample, Status};
-use crate::review::{ItemReview, Weighed};
+use crate::record::{Sample, Status, StepStatus};
+use crate::review::{Doubt, Drift, ItemReview, ItemState, Stray, Weighed};
 use crate::scenario::Section;
 use crate::text::camel_case;
 
@@ -18,24 +18,35 @@ pub struct Tally {
     pub canceled: usize,
     /// Left out, or not reached.
     pub skipped: usize,
+    /// Those among the canceled that were stopped from outside. The others could not find out.
+    #[serde(skip)]
+    stopped: usize,
 }
 
 impl Tally {
-    pub fn count(&mut self, status: Option<Status>) {
+    pub fn count(&mut self, status: Status, was_stopped: bool) {
         self.total += 1;
-        *match status {
-            Some(Status::Succeeded) => &mut self.succeeded,
-            Some(Status::Failed | Status::TopologyMismatch) => &mut self.failed,
-            Some(Status::Running | Status::Canceled) => &mut self.canceled,
-            None => &mut self.skipped,
-        } += 1;
+        match status {
+            Status::Succeeded => self.succeeded += 1,
+            Status::Failed | Status::TopologyMismatch => self.failed += 1,
+            Status::Running | Status::Canceled => {
+                self.canceled += 1;
+                self.stopped += usize::from(was_stopped);
+            }
+        }
+    }
+
+    pub fn count_unrun(&mut self, scenarios: usize) {
+        self.total += scenarios;
+        self.skipped += scenarios;
     }
 
     pub fn words(&self) -> String {
         let counts = [
             (self.succeeded, "passed"),
             (self.failed, "failed"),
-            (self.canceled, "canceled"),
+            (self.canceled - self.stopped, "incomplete"),
+            (self.stopped, "canceled"),
             (self.skipped, "not run"),
         ];
         let words: Vec<String> = counts
@@ -50,10 +61,10 @@ impl Tally {
 impl Book {
     pub(super) fn tally(&self) -> Tally {
         let mut tally = Tally::default();
-        let statuses = self.reports.iter().map(|report| Some(report.run.status()));
-        statuses
-            .chain(self.unrun.iter().map(|_| None))
-            .for_each(|status| tally.count(status));
+        for Report { run, .. } in &self.reports {
+            tally.count(run.status(), run.was_stopped());
+        }
+        tally.count_unrun(self.unrun.len());
         tally
     }
 }
@@ -66,6 +77,7 @@ pub fn render(book: &Book) -> Value {
             "summary": book.tally(),
             "runs": book.reports.iter().map(Report::json).collect::<Vec<_>>(),
             "notRun": book.unrun.iter().map(|scenario| &scenario.id).collect::<Vec<_>>(),
+            "gone": book.strays.iter().map(stray).collect::<Vec<_>>(),
             "specs": coverage::of(book),
         })
     })
@@ -84,13 +96,18 @@ impl Report {
             .into_iter()
             .flatten()
             .filter(|item| item.is_object());
-        for (item, review) in items.zip(&self.review.items) {
+        let (in_file, former) = self.assessment.items.split_at(run.scenario.judge.len());
+        for (item, review) in items.zip(in_file) {
             item["verdict"] = review.decisive().map(verdict).into();
             item["review"] = review_of(review);
         }
         let added = json!({
             "format": 1,
             "headline": self.headline().word(),
+            "reasons": self.reasons(),
+            "doubts": self.assessment.doubts.iter().map(|doubt| self.doubt(doubt)).collect::<Vec<_>>(),
+            "runReview": review_of(&self.assessment.whole_run),
+            "formerItems": (in_file.len() + 1..).zip(former).map(former_item).collect::<Vec<_>>(),
             "recordId": header.run,
             "description": run.scenario.description,
             "specs": run.scenario.specs,
@@ -100,7 +117,7 @@ impl Report {
             "startedClean": header.host.clean,
             "changedByHand": run.is_changed_by_hand(),
             "warnings": run.findings.warnings().iter().map(|found| found.line(&run.scenario.source)).collect::<Vec<_>>(),
-            "notes": self.cautions(),
+            "notes": self.cautions().into_iter().map(|caution| caution.words).collect::<Vec<_>>(),
         });
         added
             .as_object()
@@ -111,6 +128,28 @@ impl Report {
             report["error"] = error.into();
         }
         report
+    }
+
+    fn doubt(&self, doubt: &Doubt) -> Value {
+        let mut json = json!({
+            "kind": doubt.kind(),
+            "message": doubt.words(&self.run),
+            "settled": self.assessment.whole_run.state() == ItemState::Accepted,
+        });
+        if let Doubt::Threw(exception) = doubt {
+            let frame = exception.frame.as_ref();
+            let source = frame.and_then(|frame| frame.source.as_ref());
+            json["exception"] = json!({
+                "type": exception.kind,
+                "class": frame.map(|frame| &frame.class),
+                "method": frame.map(|frame| &frame.method),
+                "file": source.map(|(file, _)| file),
+                "line": source.map(|(_, line)| line),
+                "count": exception.count,
+                "firstAtMs": exception.first_seen.map(|at| number(at.milliseconds())),
+            });
+        }
+        json
     }
 
     fn in_host_shape(&self) -> Value {
@@ -154,7 +193,7 @@ impl Report {
             "spec": row.step.spec,
             "target": row.step.target(),
             "argument": row.step.argument(),
-            "status": row.status.word(),
+            "status": host_word(row.status),
             "elapsedMs": row.elapsed_ms,
             "virtualElapsedMs": row.virtual_ms.map(number),
             "detail": Some(&row.detail).filter(|detail| !detail.is_empty()),
@@ -188,8 +227,37 @@ impl Report {
     }
 }
 
+/// The host has no word for a step that was stopped, and counts it as failed.
+fn host_word(status: StepStatus) -> &'static str {
+    match status {
+        StepStatus::Stopped => StepStatus::Failed.word(),
+        other => other.word(),
+    }
+}
+
 fn review_of(review: &ItemReview) -> Value {
-    json!({"state": review.state().word(), "verdicts": review.counted.iter().map(verdict).collect::<Vec<_>>()})
+    let drifted: &[String] = match review.drift() {
+        Some(Drift::Members(paths)) => paths,
+        Some(Drift::RealClock) | None => &[],
+    };
+    json!({
+        "state": review.state().word(),
+        "verdicts": review.counted.iter().map(verdict).collect::<Vec<_>>(),
+        "drift": drifted,
+    })
+}
+
+fn former_item((number, review): (usize, &ItemReview)) -> Value {
+    json!({"item": number, "text": review.item.text, "review": review_of(review)})
+}
+
+/// What is left of a scenario that is gone.
+pub fn stray(stray: &Stray) -> Value {
+    json!({
+        "scenario": stray.scenario(),
+        "headline": stray.headline().word(),
+        "message": stray.words(),
+    })
 }
 
 fn verdict(weighed: &Weighed) -> Value {

@@ -1,141 +1,228 @@
 //! JUnit XML, with a case for each step and each judge item.
 
+use std::collections::HashMap;
 use std::io;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 
+use super::model::Row;
 use super::{Book, Report};
 use crate::record::{Status, StepResult, StepStatus};
-use crate::review::ItemState;
+use crate::review::{Headline, ItemReview, ItemState, Reason, Stray};
 use crate::text::{one_line, printable};
 
 /// Takes runs one at a time, so that a suite need not keep them.
-pub struct Junit(quick_junit::Report);
+pub struct Junit {
+    report: quick_junit::Report,
+    /// How many suites each scenario has so far.
+    suites_of: HashMap<String, usize>,
+}
 
 pub fn render(book: &Book) -> io::Result<String> {
     let mut junit = Junit::new();
-    book.reports.iter().for_each(|report| junit.add(report));
-    book.unrun
-        .iter()
-        .for_each(|scenario| junit.add_unrun(&scenario.id));
+    for report in &book.reports {
+        junit.add(report);
+    }
+    for scenario in &book.unrun {
+        junit.add_unrun(&scenario.id);
+    }
+    for stray in &book.strays {
+        junit.add_stray(stray);
+    }
     junit.render()
 }
 
 impl Junit {
     pub fn new() -> Self {
-        Self(quick_junit::Report::new("stepdeck"))
+        Self {
+            report: quick_junit::Report::new("stepdeck"),
+            suites_of: HashMap::new(),
+        }
     }
 
     pub fn add(&mut self, report: &Report) {
-        let (run, id) = (&report.run, &report.run.scenario.id);
-        let mut suite = TestSuite::new(one_line(id).into_owned());
-        suite.set_time(seconds(run.elapsed_seconds()));
-        let facts = report
-            .facts()
-            .into_iter()
-            .chain([("Headline", report.headline().word().to_owned())]);
-        let facts = facts.chain(
-            report
-                .cautions()
-                .into_iter()
-                .map(|caution| ("Note", caution)),
-        );
-        suite.add_properties(
-            facts.map(|(name, value)| Property::new(name, one_line(&value).into_owned())),
-        );
-        for (index, row) in report.rows().into_iter().enumerate() {
-            let is_definite = run
-                .outcome(index)
-                .is_some_and(|outcome| outcome.result == StepResult::Failed);
-            let mut status = match row.status {
-                StepStatus::Ok => TestCaseStatus::success(),
-                StepStatus::Failed => unsuccessful(is_definite),
-                _ => TestCaseStatus::skipped(),
-            };
-            status.set_message(one_line(&row.detail).into_owned());
-            if let Some(explanation) = &row.explanation {
-                status.set_description(printable(&format!(
-                    "{}\n{}",
-                    explanation.lines.join("\n"),
-                    explanation.place
-                )));
-            }
-            let mut case = case(
-                id,
-                &format!("{}: {}", row.step.name(), row.step.title()),
-                status,
-            );
+        let mut suite = self.new_suite(&report.run.scenario.id);
+        suite.inner.set_time(seconds(report.run.elapsed_seconds()));
+        suite.inner.add_properties(properties(report));
+
+        for (index, row) in report.rows().iter().enumerate() {
+            let name = format!("{}: {}", row.step.name(), row.step.title());
+            let mut case = suite.case(&name, step_status(report, index, row));
             case.set_time(seconds(row.elapsed_ms.unwrap_or_default() / 1e3));
-            suite.add_test_case(case);
+            suite.inner.add_test_case(case);
         }
-        // A run that was refused, lost between steps or changed by hand has no failed step to show for it.
-        if !run.is_green() && run.failures().next().is_none() {
-            let mut status = unsuccessful(matches!(
-                run.status(),
-                Status::Failed | Status::TopologyMismatch
-            ));
-            let by_hand = run
-                .is_changed_by_hand()
-                .then_some("the run was changed by hand");
-            status.set_message(
-                one_line(
-                    &report
-                        .errors()
-                        .into_iter()
-                        .chain(by_hand)
-                        .collect::<Vec<_>>()
-                        .join("; "),
-                )
-                .into_owned(),
-            );
-            suite.add_test_case(case(id, "run", status));
+
+        if let Some(status) = run_status(report) {
+            suite.add("run", status);
         }
-        for (number, review) in (1..).zip(&report.review.items) {
-            let mut status = match review.state() {
-                ItemState::Accepted => TestCaseStatus::success(),
-                ItemState::Rejected => unsuccessful(true),
-                ItemState::Stale | ItemState::Open => TestCaseStatus::skipped(),
-            };
-            let said = review.decisive().map_or_else(
-                || review.state().word().to_owned(),
-                |weighed| weighed.sentence(),
-            );
-            status.set_message(one_line(&said).into_owned());
-            let mut case = case(id, &format!("item {number}: {}", review.item.text), status);
-            case.set_system_out(one_line(&said).into_owned());
-            suite.add_test_case(case);
+
+        for (position, review) in report.assessment.items.iter().enumerate() {
+            let name = format!("item {}: {}", position + 1, review.title());
+            let said = one_line(&what_was_said(review)).into_owned();
+            let mut status = item_status(review);
+            status.set_message(said.clone());
+
+            let mut case = suite.case(&name, status);
+            case.set_system_out(said);
+            suite.inner.add_test_case(case);
         }
-        self.0.add_test_suite(suite);
+        self.report.add_test_suite(suite.inner);
     }
 
     pub fn add_unrun(&mut self, id: &str) {
-        let (mut suite, mut status) = (
-            TestSuite::new(one_line(id).into_owned()),
-            TestCaseStatus::skipped(),
-        );
-        status.set_message("not run");
-        suite.add_test_case(case(id, "run", status));
-        self.0.add_test_suite(suite);
+        let mut suite = self.new_suite(id);
+        suite.add("run", with_message(TestCaseStatus::skipped(), "not run"));
+        self.report.add_test_suite(suite.inner);
+    }
+
+    pub fn add_stray(&mut self, stray: &Stray) {
+        let mut suite = self.new_suite(stray.scenario());
+        let status = status_of(stray.headline());
+        suite.add("verdicts", with_message(status, &stray.words()));
+        self.report.add_test_suite(suite.inner);
     }
 
     pub fn render(&self) -> io::Result<String> {
-        self.0.to_string().map_err(io::Error::other)
+        self.report.to_string().map_err(io::Error::other)
+    }
+
+    /// CI tools merge cases of one name, so from a scenario's second run on, names are numbered.
+    fn new_suite(&mut self, id: &str) -> Suite {
+        let id = one_line(id).into_owned();
+        let number = self.suites_of.entry(id.clone()).or_default();
+        *number += 1;
+
+        let suffix = match *number {
+            1 => String::new(),
+            number => format!(" (run {number})"),
+        };
+        Suite {
+            inner: TestSuite::new(format!("{id}{suffix}")),
+            id,
+            suffix,
+        }
     }
 }
 
-fn unsuccessful(is_definite: bool) -> TestCaseStatus {
-    TestCaseStatus::non_success(if is_definite {
-        NonSuccessKind::Failure
-    } else {
-        NonSuccessKind::Error
-    })
+/// The cases of one run.
+struct Suite {
+    inner: TestSuite,
+    id: String,
+    suffix: String,
 }
 
-fn case(id: &str, name: &str, status: TestCaseStatus) -> TestCase {
-    let mut case = TestCase::new(one_line(name).into_owned(), status);
-    case.set_classname(one_line(id).into_owned());
-    case
+impl Suite {
+    fn case(&self, name: &str, status: TestCaseStatus) -> TestCase {
+        let mut case = TestCase::new(format!("{}{}", one_line(name), self.suffix), status);
+        case.set_classname(self.id.clone());
+        case
+    }
+
+    fn add(&mut self, name: &str, status: TestCaseStatus) {
+        let case = self.case(name, status);
+        self.inner.add_test_case(case);
+    }
+}
+
+fn properties(report: &Report) -> Vec<Property> {
+    let mut facts = report.facts();
+    facts.push(("Headline", report.headline().word().to_owned()));
+    for caution in report.cautions() {
+        facts.push((caution.label(), caution.words));
+    }
+
+    let property = |(name, value): (&str, String)| Property::new(name, one_line(&value).as_ref());
+    facts.into_iter().map(property).collect()
+}
+
+fn step_status(report: &Report, index: usize, row: &Row) -> TestCaseStatus {
+    let result = report.run.outcome(index).map(|outcome| outcome.result);
+    let status = match row.status {
+        StepStatus::Ok => TestCaseStatus::success(),
+        StepStatus::Failed if result == Some(StepResult::Failed) => failure(),
+        StepStatus::Failed | StepStatus::Stopped => error(),
+        StepStatus::Pending | StepStatus::Running | StepStatus::Skipped => {
+            TestCaseStatus::skipped()
+        }
+    };
+
+    let mut status = with_message(status, &row.detail);
+    if let Some(explanation) = &row.explanation {
+        let lines = explanation.lines.join("\n");
+        status.set_description(printable(&format!("{lines}\n{}", explanation.place)));
+    }
+    status
+}
+
+/// A case for the reasons that no step and no item has a case for, if there are any.
+fn run_status(report: &Report) -> Option<TestCaseStatus> {
+    let has_failed_step = report.run.failures().next().is_some();
+    let has_no_case = |reason: &&Reason| match reason {
+        Reason::Failed | Reason::Unfinished => !has_failed_step,
+        Reason::Drifted(_) => true,
+        other => other.is_about_whole_run(),
+    };
+    let reasons: Vec<&Reason> = report
+        .assessment
+        .reasons
+        .iter()
+        .filter(has_no_case)
+        .collect();
+    let worst = reasons.first()?.headline();
+
+    // What was done by hand is not what the file says, so such a run is not merely unreviewed.
+    let is_changed_pass =
+        report.run.status() == Status::Succeeded && report.run.is_changed_by_hand();
+    let status = if worst == Headline::NeedsReview && is_changed_pass {
+        error()
+    } else {
+        status_of(worst)
+    };
+
+    let messages: Vec<String> = reasons
+        .iter()
+        .map(|reason| report.state(reason).message)
+        .collect();
+    Some(with_message(status, &messages.join("; ")))
+}
+
+fn item_status(review: &ItemReview) -> TestCaseStatus {
+    match review.state() {
+        ItemState::Accepted => TestCaseStatus::success(),
+        ItemState::Rejected => failure(),
+        ItemState::Stale | ItemState::Open => TestCaseStatus::skipped(),
+    }
+}
+
+fn what_was_said(review: &ItemReview) -> String {
+    match review.decisive() {
+        Some(weighed) => weighed.sentence(),
+        None => review.state().word().to_owned(),
+    }
+}
+
+fn status_of(headline: Headline) -> TestCaseStatus {
+    match headline {
+        Headline::Failed | Headline::Rejected => failure(),
+        Headline::Incomplete => error(),
+        Headline::NeedsReview => TestCaseStatus::skipped(),
+        Headline::Verified => TestCaseStatus::success(),
+    }
+}
+
+fn failure() -> TestCaseStatus {
+    TestCaseStatus::non_success(NonSuccessKind::Failure)
+}
+
+/// JUnit's word for a test that could not find out.
+fn error() -> TestCaseStatus {
+    TestCaseStatus::non_success(NonSuccessKind::Error)
+}
+
+fn with_message(mut status: TestCaseStatus, message: &str) -> TestCaseStatus {
+    status.set_message(one_line(message).into_owned());
+    status
 }
 
 fn seconds(seconds: f64) -> Duration {

@@ -43,6 +43,11 @@ fn overview(book: &Book) -> Vec<String> {
         format!("{}.", book.tally().words()),
         table(["Scenario", "Title", "State"], rows),
     ];
+    for stray in &book.strays {
+        let scenario = escape(stray.scenario());
+        blocks.push(format!("> **{scenario}:** {}", escape(&stray.words())));
+    }
+
     let specs = coverage::of(book);
     if !specs.is_empty() {
         let covers = specs
@@ -89,7 +94,7 @@ fn one_run(report: &Report, level: &str) -> Vec<String> {
         report
             .cautions()
             .iter()
-            .map(|caution| format!("> **Note:** {}", escape(caution))),
+            .map(|caution| format!("> **{}:** {}", caution.label(), escape(&caution.words))),
     );
     blocks.push(bullets(
         report
@@ -135,7 +140,7 @@ fn one_run(report: &Report, level: &str) -> Vec<String> {
             bullets(writes),
         ]);
     }
-    if !report.review.items.is_empty() {
+    if !report.assessment.items.is_empty() {
         blocks.extend([format!("{level}# Judge items"), judge_items(report)]);
     }
     blocks
@@ -143,7 +148,7 @@ fn one_run(report: &Report, level: &str) -> Vec<String> {
 
 fn judge_items(report: &Report) -> String {
     let mut lines = Vec::new();
-    for review in &report.review.items {
+    for review in &report.assessment.items {
         let mark = if review.state() == ItemState::Accepted {
             'x'
         } else {
@@ -157,7 +162,7 @@ fn judge_items(report: &Report) -> String {
             .unwrap_or_default();
         lines.push(format!(
             "- [{mark}] {}{spec}: **{}**",
-            escape(&review.item.text),
+            escape(&review.title()),
             review.state().word()
         ));
         for weighed in &review.counted {

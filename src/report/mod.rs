@@ -9,6 +9,7 @@ mod markdown;
 mod model;
 pub mod plc;
 mod plot;
+mod reasons;
 mod svg;
 mod terminal;
 
@@ -16,13 +17,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use json::Tally;
+pub use json::{Tally, stray as stray_json};
 pub use junit::Junit;
 pub use model::Report;
 pub use plot::Plot;
+pub use reasons::{Caution, CautionKind, StatedReason};
+pub use terminal::last_words;
 
 use crate::record::{folder_name, unique_id};
-use crate::review::Headline;
+use crate::review::{Headline, Stray};
 use crate::scenario::Scenario;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -61,6 +64,8 @@ pub struct Book {
     pub reports: Vec<Report>,
     /// Scenarios that belong in it and have no run.
     pub unrun: Vec<Arc<Scenario>>,
+    /// What is left of scenarios that are gone, and blocks the project.
+    pub strays: Vec<Stray>,
     /// It opens with a summary and the coverage of specs, however few its runs.
     pub is_project: bool,
 }
@@ -70,6 +75,7 @@ impl Book {
         Self {
             reports: vec![report],
             unrun: Vec::new(),
+            strays: Vec::new(),
             is_project: false,
         }
     }
@@ -80,6 +86,7 @@ impl Book {
             .iter()
             .map(Report::headline)
             .chain(unrun)
+            .chain(self.strays.iter().map(Stray::headline))
             .min()
             .unwrap_or(Headline::Incomplete)
     }

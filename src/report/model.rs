@@ -3,17 +3,15 @@
 use std::sync::Arc;
 
 use crate::explain::{Explanation, would_have_held};
-use crate::graph::Ticks;
-use crate::record::{Run, Status, StepStatus};
-use crate::review::{Headline, ItemReview, ItemState, Review};
+use crate::record::{Outcome, Run, Status, StepStatus};
+use crate::review::{Assessment, Headline};
 use crate::scenario::Step;
 
+/// A run with its assessment.
 #[derive(Clone)]
 pub struct Report {
     pub run: Arc<Run>,
-    pub review: Review,
-    /// The project's file no longer says what was run.
-    pub is_outdated: bool,
+    pub assessment: Assessment,
 }
 
 pub struct Row<'a> {
@@ -40,19 +38,11 @@ impl Row<'_> {
 }
 
 impl Report {
-    pub fn new(run: Arc<Run>, review: Review) -> Self {
-        Self {
-            run,
-            review,
-            is_outdated: false,
-        }
-    }
-
     /// What an overview must not leave out, as " (demo, edited since)".
     pub fn qualifier(&self) -> String {
         let words = [
             (self.run.header.host.demo, "demo"),
-            (self.is_outdated, "edited since"),
+            (self.assessment.is_edited(), "edited since"),
         ];
         let words: Vec<&str> = words
             .into_iter()
@@ -67,14 +57,15 @@ impl Report {
     }
 
     pub fn headline(&self) -> Headline {
-        self.review.headline(&self.run)
+        self.assessment.headline()
     }
 
     pub fn rows(&self) -> Vec<Row<'_>> {
         let (run, foreseen) = (&*self.run, would_have_held(&self.run));
         let skipped = match run.status() {
             _ if !run.validation_errors().is_empty() => "the run was refused",
-            Status::Canceled => "the run was canceled",
+            Status::Canceled if run.was_stopped() => "the run was canceled",
+            Status::Canceled => "the run could not go on",
             _ => "an earlier step failed",
         };
         let row = |(index, step)| {
@@ -95,7 +86,7 @@ impl Report {
                 }
                 .to_owned(),
             };
-            let elapsed_ms = run.outcome(index).map(|outcome| outcome.elapsed_ms);
+            let elapsed_ms = run.outcome(index).and_then(Outcome::known_elapsed_ms);
             let virtual_ms = run.virtual_elapsed(index).map(|took| took.milliseconds());
             Row {
                 step,
@@ -132,7 +123,7 @@ impl Report {
                 "Result",
                 Some(format!(
                     "{} in {}",
-                    run.status().word(),
+                    run.status_word(),
                     crate::text::elapsed(run.elapsed_seconds() * 1e3)
                 )),
             ),
@@ -168,91 +159,14 @@ impl Report {
             .collect()
     }
 
-    /// All that should temper a reader's trust in the run.
-    pub fn cautions(&self) -> Vec<String> {
-        let (run, host) = (&self.run, &self.run.header.host);
-        let by_hand = run
-            .writes
-            .iter()
-            .zip(run.writes_in_words())
-            .filter(|(write, _)| write.hand);
-        let by_hand: Vec<String> = by_hand
-            .map(|(_, words)| words.replace(" (by hand)", ""))
-            .collect();
-        let began = run.last_begun().is_some();
-        let cautions = [
-            (
-                host.demo,
-                "this run was on a demo host, not a real one".to_owned(),
-            ),
-            (
-                !by_hand.is_empty(),
-                format!(
-                    "this run was changed by hand: {}",
-                    crate::text::list(&by_hand, 10)
-                ),
-            ),
-            (
-                began && !host.clean && !run.scenario.is_plc(),
-                "this run did not start clean: the host was not recycled".into(),
-            ),
-            (
-                run.is_racy(),
-                "a step is racy: it read straight after a drive".to_owned(),
-            ),
-            (
-                run.paused > Ticks::ZERO,
-                format!(
-                    "this run was paused for {} on a real clock, while the plant ran on",
-                    run.paused
-                ),
-            ),
-            (
-                self.is_outdated,
-                "the scenario's steps or judge items have changed since this run".to_owned(),
-            ),
-            (
-                run.header.by_host,
-                "the host's own runner made this run".to_owned(),
-            ),
-            (
-                !run.afterwards.is_empty(),
-                "steps were run after the failure, which does not change the result".into(),
-            ),
-        ];
-        let applying = cautions
-            .into_iter()
-            .filter(|(applies, _)| *applies)
-            .map(|(_, caution)| caution);
-        applying
-            .chain(run.notes.iter().cloned())
-            .chain(self.review.skipped.iter().cloned())
-            .collect()
-    }
-
-    /// The writes of a PLC run that stopped early, which have left the equipment part of the way.
     pub fn leftover_writes(&self) -> Option<Vec<String>> {
-        let stopped_early =
-            self.run.status() == Status::Canceled || self.run.attempts.iter().any(Option::is_none);
-        (self.run.scenario.is_plc() && stopped_early).then(|| self.run.writes_in_words())
+        leftover_writes(&self.run)
     }
+}
 
-    /// One sentence for each reason that `--require-verdicts` would not let a passed run through.
-    pub fn objections(&self) -> Vec<String> {
-        let unsettled = (1..)
-            .zip(&self.review.items)
-            .filter(|(_, item)| item.state() != ItemState::Accepted);
-        let words = |(number, item): (usize, &ItemReview)| {
-            format!(
-                "item {number} is {}: {}",
-                item.state().word(),
-                item.item.text
-            )
-        };
-        let by_hand = self
-            .run
-            .is_changed_by_hand()
-            .then(|| "the run was changed by hand".to_owned());
-        unsettled.map(words).chain(by_hand).collect()
-    }
+/// The writes of a PLC run that stopped early, which have left the equipment part of the way.
+pub(super) fn leftover_writes(run: &Run) -> Option<Vec<String>> {
+    let stopped_early =
+        run.status() == Status::Canceled || run.attempts.iter().any(Option::is_none);
+    (run.scenario.is_plc() && stopped_early).then(|| run.writes_in_words())
 }

@@ -35,7 +35,7 @@ impl Figure {
     pub fn all(report: &Report) -> Vec<Self> {
         let graph = &report.run.graph;
         let verdicts = report
-            .review
+            .assessment
             .items
             .iter()
             .flat_map(|item| &item.counted)
@@ -85,7 +85,7 @@ impl Figure {
             states => (0..states).map(|state| state as f64).collect(),
         };
         let seen = report
-            .review
+            .assessment
             .items
             .iter()
             .zip(1..)

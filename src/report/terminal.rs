@@ -1,8 +1,9 @@
 //! A run as plain text, for `run`.
 
-use super::Report;
-use super::model::Row;
-use crate::record::{Status, StepStatus};
+use super::model::{Row, leftover_writes};
+use super::{CautionKind, Report};
+use crate::record::{Run, Status, StepStatus};
+use crate::review::Headline;
 use crate::text::{elapsed, fit, one_line};
 
 /// A value can be megabytes long, and a log line should not be.
@@ -30,11 +31,14 @@ impl Report {
                 .flat_map(|found| found.lines.iter().chain([&found.place]));
             lines.extend(explanation.map(|line| format!("      {line}")));
         }
-        for (number, item) in (1..).zip(&self.review.items).filter(|_| began && !brief) {
+        for (number, item) in (1..)
+            .zip(&self.assessment.items)
+            .filter(|_| began && !brief)
+        {
             lines.push(format!(
                 "  {} item {number}  {}  [{}]",
                 item.state().symbol(),
-                item.item.text,
+                item.title(),
                 item.state().word()
             ));
             for weighed in &item.counted {
@@ -78,35 +82,24 @@ impl Report {
                 .iter()
                 .map(|warning| format!("  warning: {}", warning.line(source))),
         );
-        let notes = if brief {
-            [&self.run.notes[..], &self.review.skipped].concat()
-        } else {
-            self.cautions()
-        };
-        lines.extend(notes.iter().map(|note| format!("  note: {note}")));
+        for caution in self.cautions() {
+            if !brief || caution.kind != CautionKind::Circumstance {
+                lines.push(format!("  {}", caution.line()));
+            }
+        }
         lines.extend((!brief).then(|| self.result_line()));
         lines.iter().map(|line| fit(line, LONGEST) + "\n").collect()
-    }
-
-    /// What a PLC run that stopped early has written. It is the last thing said.
-    pub fn last_words(&self) -> Option<String> {
-        let id = one_line(&self.run.scenario.id);
-        self.leftover_writes()
-            .map(|writes| match writes.is_empty() {
-                true => format!("{id} stopped early. No tag was written.\n"),
-                false => writes.iter().fold(
-                    format!("{id} stopped early. These tags were written:\n"),
-                    |text, write| format!("{text}  {}\n", one_line(write)),
-                ),
-            })
     }
 
     fn result_line(&self) -> String {
         let (run, took) = (&self.run, elapsed(self.run.elapsed_seconds() * 1e3));
         let result = match (run.scenario.is_plc(), run.status()) {
+            (true, Status::Succeeded) if self.headline() != Headline::Verified => {
+                format!("{}, {}", super::plc::summary(run), self.headline().word())
+            }
             (true, _) => super::plc::summary(run),
             (false, Status::Succeeded) => format!("passed, {}", self.headline().word()),
-            (false, status) => status.word().to_owned(),
+            (false, _) => run.status_word().to_owned(),
         };
         let demo = if run.header.host.demo { ", demo" } else { "" };
         format!(
@@ -118,10 +111,25 @@ impl Report {
     }
 }
 
+/// What a PLC run that stopped early has written. It is the last thing said.
+pub fn last_words(run: &Run) -> Option<String> {
+    let id = one_line(&run.scenario.id);
+    let writes = leftover_writes(run)?;
+    if writes.is_empty() {
+        return Some(format!("{id} stopped early. No tag was written.\n"));
+    }
+
+    let mut words = format!("{id} stopped early. These tags were written:\n");
+    for write in &writes {
+        words += &format!("  {}\n", one_line(write));
+    }
+    Some(words)
+}
+
 fn step_line(row: &Row) -> String {
     let is_telling = match row.status {
         StepStatus::Skipped => row.detail.starts_with("would"),
-        StepStatus::Failed => false,
+        StepStatus::Failed | StepStatus::Stopped => false,
         _ => true,
     };
     let label = row

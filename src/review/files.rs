@@ -1,5 +1,10 @@
-//! `reviews/<scenario>/<time>-<unique>.json`: one file a verdict, never changed, so that branches merge cleanly.
+//! The verdict files: `reviews/<scenario>/<time>-<unique>.json`.
+//!
+//! Each verdict is a file of its own and is never changed, so branches merge without conflict.
+//! Whatever cannot be read here is kept as an [`Unreadable`], since it may be someone's fail.
 
+use std::collections::HashSet;
+use std::fmt;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,10 +13,89 @@ use atomic_write_file::AtomicWriteFile;
 use serde::Deserialize;
 
 use super::verdict::FORMAT;
-use super::{Review, Verdict};
+use super::{Verdict, layout};
 use crate::graph::Ticks;
-use crate::record::{Run, folder_name};
+use crate::record::folder_name;
 
+/// A verdict file, or a folder of them, that could not be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unreadable {
+    pub path: PathBuf,
+    cause: Cause,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Cause {
+    #[error("{0}")]
+    Io(String),
+    #[error("it is damaged ({0}); restore it from git")]
+    Damaged(String),
+    #[error("it has format {0}; upgrade stepdeck to read it")]
+    Newer(u32),
+}
+
+impl Unreadable {
+    fn io(path: &Path, error: &io::Error) -> Self {
+        Self {
+            path: path.to_owned(),
+            cause: Cause::Io(error.to_string()),
+        }
+    }
+}
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = self.path.display();
+        write!(
+            f,
+            "{path} cannot be read, and may hold a fail: {}",
+            self.cause
+        )
+    }
+}
+
+/// The contents of one scenario's folder.
+#[derive(Clone, Debug, Default)]
+pub struct VerdictFolder {
+    pub name: String,
+    /// Newest first.
+    pub verdicts: Vec<Verdict>,
+    pub unreadable: Vec<Unreadable>,
+}
+
+impl VerdictFolder {
+    /// Stands for all the scenarios' folders, when `reviews/` itself cannot be listed.
+    pub fn of_unlisted(unreadable: Unreadable) -> Self {
+        Self {
+            unreadable: vec![unreadable],
+            ..Self::default()
+        }
+    }
+
+    /// The ids of the runs that some reviewer's newest verdict on some item was given on.
+    pub fn cited_runs(&self) -> Vec<String> {
+        self.newest().map(|verdict| verdict.run.clone()).collect()
+    }
+
+    /// How far a run must play on, so that it can be held against every verdict that counts.
+    pub fn horizon(&self, is_demo: bool) -> Ticks {
+        self.newest()
+            .filter(|verdict| verdict.demo == is_demo && verdict.evidence.own_run_only.is_none())
+            .map(|verdict| verdict.evidence.played_on)
+            .max()
+            .unwrap_or_default()
+    }
+
+    /// Each reviewer's newest verdict on each subject, newest first.
+    pub fn newest(&self) -> impl Iterator<Item = &Verdict> {
+        let mut seen = HashSet::new();
+        self.verdicts
+            .iter()
+            .filter(move |verdict| seen.insert((verdict.subject.key(), &verdict.by, verdict.demo)))
+    }
+}
+
+/// A project's `reviews/` folder.
 #[derive(Clone, Debug)]
 pub struct Reviews {
     pub folder: PathBuf,
@@ -22,89 +106,109 @@ impl Reviews {
     pub fn save(&self, verdict: &Verdict) -> io::Result<PathBuf> {
         let folder = self.folder.join(folder_name(&verdict.scenario));
         fs::create_dir_all(&folder)?;
-        let path = folder.join(format!(
-            "{}-{}.json",
-            verdict.at.strftime("%Y%m%dT%H%M%SZ"),
-            verdict.id
-        ));
+
+        let time = verdict.at.strftime("%Y%m%dT%H%M%SZ");
+        let path = folder.join(format!("{time}-{}.json", verdict.id));
+        let text = layout::to_text(&serde_json::to_value(verdict)?);
         let mut file = AtomicWriteFile::open(&path)?;
-        writeln!(
-            file,
-            "{}",
-            crate::text::json(&serde_json::to_value(verdict)?)
-        )?;
+        file.write_all(text.as_bytes())?;
         file.commit()?;
-        // The commit syncs the file's own folder. These two may hold a new entry too, where a folder can be synced.
+
+        // The commit has synced the file's own folder. `reviews/` and the project's folder may have
+        // a new entry too. Not every system can sync a folder, so a failure here is no error.
         for parent in folder.ancestors().skip(1).take(2) {
             let _ = fs::File::open(parent.join(".")).and_then(|parent| parent.sync_all());
         }
         Ok(path)
     }
 
-    /// A scenario's verdicts, newest first, and a sentence for each file that had to be skipped.
-    pub fn load(&self, id: &str) -> (Vec<Verdict>, Vec<String>) {
-        let (mut verdicts, mut skipped) = (Vec::new(), Vec::new());
-        for entry in fs::read_dir(self.folder.join(folder_name(id)))
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
-            let path = entry.path();
-            if path.extension().is_some_and(|end| end == "json")
-                && !entry.file_name().as_encoded_bytes().starts_with(b".")
-            {
-                match read(&path) {
-                    Ok(verdict) => verdicts.push(verdict),
-                    Err(why) => skipped.push(format!("{} is skipped: {why}", path.display())),
-                }
+    /// Reads the verdicts on one scenario.
+    pub fn load(&self, id: &str) -> VerdictFolder {
+        let mut folder = VerdictFolder {
+            name: folder_name(id),
+            ..VerdictFolder::default()
+        };
+
+        let listed = list(&self.folder.join(&folder.name));
+        let paths = listed.unwrap_or_else(|unreadable| {
+            folder.unreadable.push(unreadable);
+            Vec::new()
+        });
+        for path in paths.into_iter().filter(|path| is_json(path)) {
+            match read(&path) {
+                Ok(verdict) => folder.verdicts.push(verdict),
+                Err(cause) => folder.unreadable.push(Unreadable { path, cause }),
             }
         }
-        verdicts.sort_by(|a, b| (b.at, &b.id).cmp(&(a.at, &a.id)));
-        skipped.sort();
-        (verdicts, skipped)
+
+        folder
+            .verdicts
+            .sort_by(|a, b| (b.at, &b.id).cmp(&(a.at, &a.id)));
+        folder
     }
 
-    pub fn review(&self, run: &Run) -> Review {
-        let (verdicts, skipped) = self.load(&run.scenario.id);
-        Review::of(run, verdicts, skipped)
-    }
-
-    /// The runs that some reviewer's newest verdict on some item cites.
-    pub fn cited_runs(&self, id: &str) -> Vec<String> {
-        self.newest(id).map(|verdict| verdict.run).collect()
-    }
-
-    /// How far a run must play on to be held against every verdict that counts.
-    pub fn horizon(&self, id: &str, demo: bool) -> Ticks {
-        let comparable = self
-            .newest(id)
-            .filter(|verdict| verdict.demo == demo && verdict.evidence.own_run_only.is_none());
-        comparable
-            .map(|verdict| verdict.evidence.played_on)
-            .max()
-            .unwrap_or_default()
-    }
-
-    fn newest(&self, id: &str) -> impl Iterator<Item = Verdict> {
-        let mut seen = std::collections::HashSet::new();
-        let is_first =
-            move |v: &Verdict| seen.insert((v.item.clone(), v.occurrence, v.by.clone(), v.demo));
-        self.load(id).0.into_iter().filter(is_first)
+    /// The names of the scenarios that have a folder.
+    pub fn scenarios(&self) -> Result<Vec<String>, Unreadable> {
+        let paths = list(&self.folder)?;
+        let folders = paths.iter().filter(|path| !path.is_file());
+        Ok(folders
+            .filter_map(|path| path.file_name())
+            .map(|name| name.to_string_lossy().into_owned())
+            .collect())
     }
 }
 
-fn read(path: &Path) -> Result<Verdict, String> {
+/// The entries of a folder in the order of their names, without the hidden ones, among which are
+/// files that are still being written. A folder that does not exist is empty.
+fn list(folder: &Path) -> Result<Vec<PathBuf>, Unreadable> {
+    let entries = match fs::read_dir(folder) {
+        Ok(entries) => entries,
+        Err(error) if error.kind() == io::ErrorKind::NotFound && !is_dead_link(folder) => {
+            return Ok(Vec::new());
+        }
+        Err(error) => return Err(Unreadable::io(folder, &error)),
+    };
+
+    let mut paths = Vec::new();
+    for entry in entries {
+        let entry = entry.map_err(|error| Unreadable::io(folder, &error))?;
+        if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+/// Whether a folder, or the one that holds it, is a link to nowhere, such as to a share that is not
+/// mounted. The verdicts are then out of reach, which is not the same as absent.
+fn is_dead_link(folder: &Path) -> bool {
+    let mut folder_and_parent = folder.ancestors().take(2);
+    folder_and_parent.any(|path| path.is_symlink() && !path.exists())
+}
+
+fn is_json(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("json")
+}
+
+fn read(path: &Path) -> Result<Verdict, Cause> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
     }
-    let bytes = fs::read(path).map_err(|error| error.to_string())?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
-    match serde_json::from_str(&text) {
-        Ok(Versioned { format }) if format > FORMAT => Err(format!(
-            "it has format {format}; upgrade stepdeck to read it"
-        )),
-        _ => serde_json::from_str(&text)
-            .map_err(|error| format!("it is damaged ({error}); restore it from git")),
+
+    // Opening a named pipe would wait for ever.
+    if path.exists() && !path.is_file() {
+        return Err(Cause::Io("it is not a plain file".to_owned()));
     }
+    let bytes = fs::read(path).map_err(|error| Cause::Io(error.to_string()))?;
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    let damaged = |error: serde_json::Error| Cause::Damaged(error.to_string());
+
+    let Versioned { format } = serde_json::from_str(&text).map_err(damaged)?;
+    if format > FORMAT {
+        return Err(Cause::Newer(format));
+    }
+    serde_json::from_str(&text).map_err(damaged)
 }

@@ -1,11 +1,42 @@
-//! Verdicts, their files, and whether they still stand.
+//! What people said of a scenario, and the one assessment of a run.
+//!
+//! A [`Verdict`] is one person's answer on a judge item, or on a run as a whole. It holds the
+//! evidence that it was given on, and [`Reviews`] keeps each verdict as a file.
+//!
+//! [`assess`] is the only place that decides whether a run is verified. It is a pure function of
+//! the run and of the project as it is now, and every verb and screen shows its result. It is built
+//! from these parts:
+//!
+//! - `doubt` finds the reasons to distrust a run whose steps passed.
+//! - `lifting` works out which fails have been replaced or overridden.
+//! - `matching` gives each verdict to the item that it is about, also after the file was edited.
+//! - `comparison` holds a verdict's evidence against the run, and `item` draws the conclusion.
+//! - `edits` finds what has changed in the files since the run.
 
+mod assessment;
+mod comparison;
+mod doubt;
+mod edits;
 mod evidence;
 mod files;
-mod standing;
+mod format1;
+mod item;
+mod layout;
+mod lifting;
+mod matching;
+mod signing;
+mod steps;
+mod stray;
 mod verdict;
 
-pub use evidence::unrepeatable;
-pub use files::Reviews;
-pub use standing::{Headline, ItemReview, ItemState, Review, Weighed};
-pub use verdict::{Answer, Draft, Verdict};
+pub use assessment::{Assessment, Current, Headline, Reason, assess};
+pub use doubt::Doubt;
+pub use edits::{Edit, topology_digest};
+pub use evidence::Unrepeatable;
+pub use files::{Reviews, Unreadable, VerdictFolder};
+pub use item::{Drift, ItemReview, ItemState, Place, Weighed};
+pub use lifting::{Lifts, Verdicts};
+pub use matching::open_fails;
+pub use signing::Draft;
+pub use stray::Stray;
+pub use verdict::{Answer, Subject, Verdict};

@@ -1,15 +1,14 @@
-//! One person's answer on one judge item. This type is the verdict file's format.
+//! One person's answer on a judge item or on a whole run. These types are the verdict file's format.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::ItemReview;
+use super::doubt::DoubtKey;
 use super::evidence::Evidence;
-use crate::graph::{Address, Ticks};
-use crate::record::{Run, unique_id};
-use crate::text::suggest;
+use crate::graph::Ticks;
 
-pub const FORMAT: u32 = 1;
+/// The format in which verdicts are written. Format 1 is read into the same types.
+pub const FORMAT: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -33,8 +32,50 @@ impl Answer {
         }
     }
 
+    /// Whether the answer lets a run through, as long as the verdict stands.
     pub fn accepts(self) -> bool {
         matches!(self, Self::Pass | Self::NotApplicable)
+    }
+}
+
+/// What a verdict is about.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub enum Subject {
+    Item {
+        /// The item's text, which is what identifies it.
+        #[serde(rename = "item")]
+        text: String,
+        /// How many earlier items of the file have that same text.
+        occurrence: usize,
+        /// How alike the most similar other item of the file was, from 0 to 1. Only a text that is
+        /// more alike than that can be a rewording of this item, and not just its old neighbour.
+        #[serde(default)]
+        rival_likeness: f64,
+    },
+    Run {
+        /// The doubts that the run had. A verdict that accepts the run settles these and no others.
+        doubts: Vec<DoubtKey>,
+    },
+}
+
+/// Identifies what a verdict is about, within one scenario: an item's text and occurrence, or
+/// `None` for the run as a whole.
+pub type SubjectKey<'a> = Option<(&'a str, usize)>;
+
+impl Subject {
+    pub fn key(&self) -> SubjectKey<'_> {
+        match self {
+            Self::Item {
+                text, occurrence, ..
+            } => Some((text, *occurrence)),
+            Self::Run { .. } => None,
+        }
+    }
+
+    /// The item's text, unless the subject is the run as a whole.
+    pub fn item_text(&self) -> Option<&str> {
+        self.key().map(|(text, _)| text)
     }
 }
 
@@ -44,16 +85,19 @@ pub struct Verdict {
     pub format: u32,
     pub id: String,
     pub scenario: String,
-    /// The item's text, which is what identifies it.
-    pub item: String,
-    /// How many earlier items of the file have that same text.
-    pub occurrence: usize,
+    #[serde(flatten)]
+    pub subject: Subject,
     pub answer: Answer,
     pub note: String,
     pub by: String,
     pub at: Timestamp,
-    /// The reviewers whose fail this lifts.
+    /// The reviewers whose fails this verdict overrides.
     pub overrides: Vec<String>,
+    /// The ids of the fails that this verdict lifts: the reviewer's own, and the overridden ones.
+    /// Naming them means that no later edit of the scenario can change which fails were meant.
+    #[serde(default)]
+    pub lifts: Vec<String>,
+    /// The id of the run that was judged. It is empty if a fail was lifted with no run at hand.
     pub run: String,
     pub demo: bool,
     pub moment: Ticks,
@@ -61,81 +105,18 @@ pub struct Verdict {
     pub evidence: Evidence,
 }
 
-/// What a reviewer says, before it is tied to its evidence.
-#[derive(Clone, Debug)]
-pub struct Draft {
-    pub answer: Answer,
-    pub note: String,
-    pub by: String,
-    pub moment: Ticks,
-    pub overrides: Vec<String>,
-    /// Looked at besides the watch list.
-    pub pinned: Vec<Address>,
-}
-
 impl Verdict {
-    /// Signs a draft on one item of a run, or says what it lacks.
-    pub fn new(run: &Run, review: &ItemReview, draft: Draft) -> Result<Self, String> {
-        let (note, by) = (draft.note.trim().to_owned(), draft.by.trim().to_owned());
-        let blockers: Vec<&str> = review
-            .blockers()
-            .map(|weighed| weighed.verdict.by.as_str())
-            .collect();
-        if by.is_empty() {
-            return Err("a verdict needs a name. Give one with --by".to_owned());
-        } else if note.is_empty() && draft.answer != Answer::Pass {
-            return Err(format!(
-                "'{}' needs a note that says why",
-                draft.answer.word()
-            ));
-        } else if note.is_empty() && !draft.overrides.is_empty() {
-            return Err("an override needs a note that says why".to_owned());
-        } else if let Some(name) = draft
-            .overrides
-            .iter()
-            .find(|name| !blockers.contains(&name.as_str()))
-        {
-            return Err(format!(
-                "'{name}' has no fail on this item to override; {}",
-                suggest(name, blockers)
-            ));
-        } else if run.attempts.iter().all(Option::is_none) && run.timeline.frames().is_empty() {
-            return Err(
-                "this run never started, so there is nothing to judge. Run the scenario first"
-                    .to_owned(),
-            );
-        }
-        // A verdict replaces those before it, even where another machine's clock ran ahead of this one.
-        let newest = review
-            .history
-            .first()
-            .and_then(|newest| newest.at.checked_add(SignedDuration::from_micros(1)).ok());
-        Ok(Self {
-            format: FORMAT,
-            id: unique_id(),
-            scenario: run.scenario.id.clone(),
-            item: review.item.text.clone(),
-            occurrence: review.occurrence,
-            answer: draft.answer,
-            note,
-            by,
-            at: Timestamp::now().max(newest.unwrap_or(Timestamp::MIN)),
-            overrides: draft.overrides,
-            run: run.id().to_owned(),
-            demo: run.header.host.demo,
-            moment: draft.moment,
-            file_hash: run.header.file_hash.clone(),
-            evidence: Evidence::of(run, &draft.pinned),
-        })
+    pub fn is_fail(&self) -> bool {
+        self.answer == Answer::Fail
+    }
+
+    pub fn is_format_1(&self) -> bool {
+        self.format == 1
     }
 
     /// "pass by NAME on DATE".
     pub fn signature(&self) -> String {
-        format!(
-            "{} by {} on {}",
-            self.answer.word(),
-            self.by,
-            self.at.strftime("%Y-%m-%d")
-        )
+        let date = self.at.strftime("%Y-%m-%d");
+        format!("{} by {} on {date}", self.answer.word(), self.by)
     }
 }

@@ -27,7 +27,7 @@ pub use check::{Check, Comparator, Operand};
 pub use diagnostic::{Diagnostic, Findings};
 pub use plan::Plan;
 pub use source::{MAX_FILE_BYTES, Source, Span};
-pub use step::{Action, Literal, Name, NameKind, Section, Step};
+pub use step::{Action, Literal, Name, NameKind, Section, Step, dotnet_number};
 pub use topology::{Instance, Topology};
 
 pub const DALE_SUFFIX: &str = ".scenario.json";

@@ -250,7 +250,7 @@ impl Step {
 }
 
 /// A double as .NET prints it.
-pub(super) fn dotnet_number(number: f64) -> String {
+pub fn dotnet_number(number: f64) -> String {
     let scientific = format!("{number:E}");
     match scientific
         .split_once('E')

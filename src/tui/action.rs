@@ -158,7 +158,7 @@ pub const BINDINGS: &[Binding] = {
         bind(Values, "w", Action::Explore, "explore", "Explore and pin members"),
         bind(Values, "s", Action::Set, "set", "Set a member or drive a contract"),
         bind(Values, "a", Action::Add, "add check", "Add the value to the file as a check, or keep a write"),
-        bind(Looking, "d", Action::Diff, "diff", "Compare with the last green run"),
+        bind(Looking, "d", Action::Diff, "diff", "Compare with the judged run, or the last green one"),
         bind(Looking, "l", Action::Logs, "log", "Show the host's log and a block's messages"),
         bind(Looking, "o", Action::Edit, "edit", "Open the file in $EDITOR"),
         bind(Looking, "E", Action::Problems, "about", "Show the description, errors, warnings and notes"),

@@ -9,7 +9,7 @@ use crossterm::event::KeyEvent;
 use super::state::Survey;
 use super::theme::Tone;
 use crate::author::Addition;
-use crate::coordinator::{Marks, Standing, Update};
+use crate::coordinator::{Baseline, Marks, Standing, Update};
 use crate::engine::{Command, Pace};
 use crate::explain::Diff;
 use crate::graph::{Graph, LogLine, Reading};
@@ -19,7 +19,7 @@ use crate::host::gateway::TagEntry;
 use crate::project::Library;
 use crate::record::Run;
 use crate::report::Format;
-use crate::review::{Draft, ItemReview, Verdict};
+use crate::review::{Current, Draft, ItemReview};
 use crate::scenario::Scenario;
 
 /// Tells the jobs on a host apart, so that late news of an earlier one is not taken for news of this one.
@@ -42,11 +42,8 @@ pub enum Message {
         run: Option<Arc<Run>>,
         graph: Option<Arc<Graph>>,
     },
-    Verdicts {
-        id: String,
-        verdicts: Vec<Verdict>,
-        skipped: Vec<String>,
-    },
+    /// A scenario's verdicts and files, as they are on disk now.
+    Current(String, Current),
     Sighting(Sighting),
     /// A DevHost's configuration has been remembered. With a warning, if the host seems to be another project's.
     Met(Option<String>),
@@ -59,7 +56,7 @@ pub enum Message {
     BatchEnded(Ticket, String, Standing, Option<String>),
     Closed(Ticket),
     Saved(Result<PathBuf, String>),
-    Compared(Result<(Arc<Run>, Diff), String>),
+    Compared(Result<(Box<Baseline>, Diff), String>),
     Inserted(Result<Arc<Scenario>, String>),
     Browsed(String, Result<Vec<TagEntry>, String>),
     HostLog(Result<Vec<LogLine>, String>),
@@ -79,7 +76,8 @@ pub enum Effect {
         scenario: Arc<Scenario>,
         with_run: bool,
     },
-    LoadVerdicts(String),
+    /// All that the scenario's run is assessed against.
+    LoadCurrent(Arc<Scenario>),
     Remember(String, Marks),
     Save(Arc<Run>, Box<ItemReview>, Draft),
     Export {

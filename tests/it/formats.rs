@@ -1,4 +1,4 @@
-//! Files that format 1 wrote. They are never regenerated: every later stepdeck must open them whole.
+//! Files that each format wrote. They are never regenerated: every later stepdeck must open them whole.
 
 use serde_json::json;
 
@@ -98,4 +98,26 @@ fn a_newer_run_file_is_refused_by_name() {
         .run("report run.jsonl")
         .exits(2)
         .says("upgrade stepdeck");
+}
+
+#[test]
+fn verdicts_of_format_2_stand_for_a_run_of_today() {
+    let project = Project::of_samples();
+    let folder = format!("{REPOSITORY}/tests/formats/v2");
+    for (name, place) in [
+        ("counted.scenario.json", "scenarios"),
+        ("counter.topology.json", "topologies"),
+        ("item-fail.json", "reviews/counted"),
+        ("item-override.json", "reviews/counted"),
+        ("run-pass.json", "reviews/counted"),
+    ] {
+        let content = std::fs::read(format!("{folder}/{name}")).unwrap();
+        project.write(format!("{place}/{name}"), content);
+    }
+
+    project
+        .run("run counted --demo --strict")
+        .exits(0)
+        .says("overridden by model-b")
+        .says("(settled: pass by model-b");
 }

@@ -124,18 +124,6 @@ fn a_verdict_on_a_demo_host_never_counts_for_a_real_one() {
 }
 
 #[test]
-fn a_damaged_or_newer_verdict_file_is_named_and_skipped_and_stays() {
-    let project = judged();
-    project.write("reviews/grid-limit/torn.json", "{\"format\": 1, \"id");
-    project.write("reviews/grid-limit/later.json", "{\"format\": 2}");
-    gate(&project)
-        .exits(0)
-        .says("torn.json is skipped: it is damaged")
-        .says("later.json is skipped: it has format 2");
-    assert_eq!(project.files("reviews/grid-limit").len(), 3);
-}
-
-#[test]
 fn reviewers_at_the_same_moment_lose_nothing() {
     let project = judged();
     let reviewers = (0..8).map(|n| {

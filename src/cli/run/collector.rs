@@ -1,6 +1,6 @@
 //! Prints runs as they end, and keeps only what the summary needs of them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -8,10 +8,12 @@ use serde_json::{Value, json};
 
 use super::Args;
 use crate::cli::output::{Exit, Outcome, Output, deliver, print, say};
-use crate::coordinator::Progress;
+use crate::coordinator::{Progress, Workspace};
 use crate::explain::Diff;
+use crate::project::Library;
 use crate::record::Run;
-use crate::report::{Junit, Report, Tally, plc};
+use crate::report::{Junit, Report, Tally, last_words, plc, stray_json};
+use crate::review::Stray;
 use crate::scenario::Scenario;
 use crate::text::{count, one_line};
 
@@ -30,6 +32,9 @@ pub struct Collector<'a> {
     firsts: HashMap<String, (Arc<Run>, u16)>,
     flaky: BTreeMap<String, String>,
     last_words: String,
+    /// Whether runs were on demo hosts (`true`), on real ones, or on both.
+    host_kinds: HashSet<bool>,
+    strays: Vec<Stray>,
 }
 
 impl<'a> Collector<'a> {
@@ -58,6 +63,8 @@ impl<'a> Collector<'a> {
             firsts: HashMap::new(),
             flaky: BTreeMap::new(),
             last_words: String::new(),
+            host_kinds: HashSet::new(),
+            strays: Vec::new(),
         }
     }
 
@@ -70,6 +77,7 @@ impl<'a> Collector<'a> {
             Progress::Notice(words) => bar.suspend(|| say(&words)),
             Progress::Ended(index, report) => {
                 bar.inc(1);
+                let report = self.args.gate.apply(report);
                 bar.suspend(|| self.take_report(index, &report));
             }
         }
@@ -92,9 +100,10 @@ impl<'a> Collector<'a> {
                 .for_each(|error| say(&format!("{}: {}", run.scenario.id, one_line(error))));
         }
         self.ended.insert(index, json);
-        self.exit = self.exit.and(Exit::of(report, self.args.require_verdicts));
-        self.tally.count(Some(run.status()));
-        self.last_words.extend(report.last_words());
+        self.exit = self.exit.and(self.args.gate.exit_for(report));
+        self.tally.count(run.status(), run.was_stopped());
+        self.host_kinds.insert(run.header.host.demo);
+        self.last_words.extend(last_words(run));
         if self.args.junit.is_some() {
             self.junit.add(report);
         }
@@ -111,7 +120,7 @@ impl<'a> Collector<'a> {
             .or_insert_with(|| (Arc::clone(run), 0));
         *ended += 1;
         let statuses = (first.status() != run.status())
-            .then(|| format!("{} → {}", first.status().word(), run.status().word()));
+            .then(|| format!("{} → {}", first.status_word(), run.status_word()));
         // On a real clock values always differ a little, so there it takes another result to make a run flaky.
         if *ended > 1
             && !self.flaky.contains_key(id)
@@ -135,6 +144,18 @@ impl<'a> Collector<'a> {
         }
     }
 
+    /// Looks for fails on scenarios that are gone, which no run has had a chance to show.
+    pub fn look_for_strays(&mut self, workspace: &Workspace) {
+        let library = Library::load(&workspace.project);
+        self.strays = workspace.assessor().strays(&library, &self.host_kinds);
+
+        self.bar.finish_and_clear();
+        self.exit = self.exit.and(self.args.gate.exit_for_strays(&self.strays));
+        for stray in &self.strays {
+            self.junit.add_stray(stray);
+        }
+    }
+
     pub fn finish(mut self) -> Exit {
         self.bar.finish_and_clear();
         for (_, scenario) in self
@@ -143,13 +164,18 @@ impl<'a> Collector<'a> {
             .enumerate()
             .filter(|(index, _)| !self.ended.contains_key(index))
         {
-            self.tally.count(None);
+            self.tally.count_unrun(1);
             self.junit.add_unrun(&scenario.id);
         }
         let mut runs: Vec<Value> = std::mem::take(&mut self.ended).into_values().collect();
         let json = || match runs.pop_if(|_| self.is_single) {
             Some(only) => only,
-            None => json!({"summary": self.tally, "runs": runs, "flaky": self.flaky}),
+            None => json!({
+                "summary": self.tally,
+                "runs": runs,
+                "flaky": self.flaky,
+                "gone": self.strays.iter().map(stray_json).collect::<Vec<_>>(),
+            }),
         };
         self.settle(self.output.either(json, || self.summary()));
         if let Some(path) = &self.args.junit {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::context::{Context, block_on, seconds};
+use super::gate::Gate;
 use super::output::{Exit, Outcome, ShapeFlag, usage};
 use super::selection::Selection;
 use crate::coordinator::{Stop, Suite};
@@ -44,9 +45,8 @@ pub struct Args {
     /// Who runs the steps of a Dale scenario
     #[arg(long, default_value = "player")]
     engine: Engine,
-    /// Exit with 4 if a judge item is rejected, stale or not judged
-    #[arg(long)]
-    require_verdicts: bool,
+    #[command(flatten)]
+    gate: Gate,
     /// Start no further scenario after one that did not pass
     #[arg(long)]
     fail_fast: bool,
@@ -110,7 +110,12 @@ impl Args {
                 })
                 .await;
         })?;
-        let exit = collector.into_inner().finish();
+
+        let mut collector = collector.into_inner();
+        if self.selection.is_whole_project() {
+            collector.look_for_strays(&context.workspace);
+        }
+        let exit = collector.finish();
         Ok(if suite.stop.is_stopped() {
             Exit::Interrupted
         } else {

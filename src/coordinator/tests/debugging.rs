@@ -273,8 +273,9 @@ fn nothing_that_is_done_after_a_failure_makes_it_a_pass() {
 #[test]
 fn a_run_that_was_paused_on_a_real_clock_says_so_and_is_not_verified() {
     let lab = Lab::on_real_clock();
+    let check = json!({"expect": {"property": "Thermostat.CurrentTemperature", "above": 0}});
     let job = lab.job(parse(&dale(
-        json!({"steps": [{"advance": {"seconds": 0.01}}, {"advance": {"seconds": 0.01}}]}),
+        json!({"steps": [{"advance": {"seconds": 0.01}}, check]}),
     )));
     let report = |moves: Vec<Move>| {
         lab.workspace
@@ -287,6 +288,6 @@ fn a_run_that_was_paused_on_a_real_clock_says_so_and_is_not_verified() {
         paused
             .cautions()
             .iter()
-            .any(|caution| caution.contains("while the plant ran on"))
+            .any(|caution| caution.words.contains("while the plant ran on"))
     );
 }

@@ -26,9 +26,15 @@ fn pruning_spares_the_last_green_run_and_any_that_a_verdict_cites() {
         overrides: vec![],
         pinned: vec![],
     };
+    let item = lab
+        .workspace
+        .report(cited.clone().into())
+        .assessment
+        .items
+        .remove(0);
     let reviews = &lab.workspace.reviews;
     reviews
-        .save(&Verdict::new(&cited, &reviews.review(&cited).items[0], draft).unwrap())
+        .save(&Verdict::new(&cited, &item, draft).unwrap())
         .unwrap();
     let [_, green] = [(); 2].map(|()| lab.run(lab.sample("warm-up")));
     lab.edit(

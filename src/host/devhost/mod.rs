@@ -15,6 +15,6 @@ mod suspension;
 pub use api::{Configuration, DevHost, HostStatus};
 pub use link::Link;
 pub use listings::{ScenarioListing, TopologyListing};
-pub use log::conceal;
+pub use log::{LogTail, conceal};
 pub use mirror::History;
 pub use recycle::{Facts, NotReady, Recycle, Recycled, Wish};

@@ -90,30 +90,18 @@ impl Clerk {
                 let known = scenario
                     .topology()
                     .and_then(|topology| workspace.configuration(topology, self.is_demo));
-                let latest = if with_run {
-                    workspace.latest(&id)
-                } else {
-                    Ok(None)
-                };
-                let run = latest
-                    .inspect_err(|why| self.tell(Message::Notice(Tone::Warn, why.clone())))
-                    .ok()
-                    .flatten();
+                let run = with_run.then(|| workspace.latest(&id)).flatten();
                 self.tell(Message::Loaded {
                     id: id.clone(),
                     marks: workspace.marks(&id),
                     run: run.map(Arc::new),
                     graph: known.map(|known| known.graph),
                 });
-                self.perform(Effect::LoadVerdicts(id));
+                self.perform(Effect::LoadCurrent(scenario));
             }
-            Effect::LoadVerdicts(id) => {
-                let (verdicts, skipped) = workspace.reviews.load(&id);
-                self.tell(Message::Verdicts {
-                    id,
-                    verdicts,
-                    skipped,
-                });
+            Effect::LoadCurrent(scenario) => {
+                let current = workspace.assessor().current(&scenario);
+                self.tell(Message::Current(scenario.id.clone(), current));
             }
             Effect::Remember(id, marks) => workspace.remember_marks(&id, &marks),
             Effect::Save(run, item, draft) => {
@@ -124,8 +112,10 @@ impl Clerk {
                         .save(&verdict)
                         .map_err(|error| format!("{folder} cannot be written: {error}"))
                 };
-                let saved = Verdict::new(&run, &item, draft).and_then(save);
-                self.perform(Effect::LoadVerdicts(run.scenario.id.clone()));
+                let saved = Verdict::new(&run, &item, draft)
+                    .map_err(|error| error.to_string())
+                    .and_then(save);
+                self.perform(Effect::LoadCurrent(Arc::clone(&run.scenario)));
                 self.tell(Message::Saved(saved));
             }
             Effect::Export {
@@ -133,10 +123,9 @@ impl Clerk {
                 format,
                 copy,
             } => {
-                let saved = self.book(subject).and_then(|book| {
-                    book.save(format, &workspace.project.results())
-                        .map_err(|e| e.to_string())
-                });
+                let saved = self
+                    .book(subject)
+                    .save(format, &workspace.project.results());
                 self.tell(match saved {
                     Ok((path, text)) if copy => Message::Copyable(path, text),
                     Ok((path, _)) => {
@@ -149,12 +138,11 @@ impl Clerk {
                 });
             }
             Effect::Compare(run) => {
-                let compared = workspace
-                    .last_green(&run)
-                    .map(|green| (Diff::between(&green, &run), green));
-                self.tell(Message::Compared(
-                    compared.map(|(diff, green)| (Arc::new(green), diff)),
-                ));
+                let compared = workspace.baseline(&run).map(|baseline| {
+                    let diff = Diff::between(&baseline.run, &run);
+                    (Box::new(baseline), diff)
+                });
+                self.tell(Message::Compared(compared));
             }
             Effect::Insert {
                 scenario,
@@ -186,6 +174,7 @@ impl Clerk {
                     .map(|known| (topology.to_owned(), known.graph)),
             );
         }
+        let assessor = workspace.assessor();
         let with_runs = workspace.store.scenarios();
         for scenario in &library.scenarios {
             let graph = scenario
@@ -201,7 +190,7 @@ impl Clerk {
             );
             let standing = with_runs
                 .contains(&scenario.id)
-                .then(|| workspace.standing(scenario))
+                .then(|| assessor.standing(scenario))
                 .flatten();
             survey
                 .standings
@@ -210,17 +199,14 @@ impl Clerk {
         survey
     }
 
-    fn book(&self, subject: Subject) -> Result<Book, String> {
+    fn book(&self, subject: Subject) -> Book {
+        let workspace = &self.workspace;
         match subject {
-            Subject::Run(run) => Ok(Book::of(self.workspace.report_of_today(run))),
+            Subject::Run(run) => Book::of(workspace.report(run)),
             Subject::Project(library) => {
-                let runs = library
-                    .scenarios
-                    .iter()
-                    .filter_map(|scenario| self.workspace.latest(&scenario.id).transpose());
-                Ok(self
-                    .workspace
-                    .book(runs.collect::<Result<_, _>>()?, Some(&library)))
+                let scenarios = library.scenarios.iter();
+                let runs = scenarios.filter_map(|scenario| workspace.latest(&scenario.id));
+                workspace.assessor().project_book(runs.collect(), &library)
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::coordinator::{
 };
 use crate::engine::Command;
 use crate::host::devhost::{Facts, Recycle, Recycled, Wish};
-use crate::report::Report;
+use crate::report;
 use crate::tui::message::{HostJob, Message, Ticket};
 use crate::tui::theme::Tone;
 
@@ -89,14 +89,20 @@ impl HostDesk {
                 self.stop = self.remote.insert(remote).stop.clone();
                 Work::Play(Box::new(session), host)
             }
-            HostJob::Batch(scenarios) => Work::Batch(Suite {
-                scenarios,
-                wish: Wish::default(),
-                by_host: false,
-                timeout: None,
-                fail_fast: false,
-                stop: self.stop.clone(),
-            }),
+            HostJob::Batch(scenarios) => {
+                // Whoever confirms a suite's writes asks for one more try of a refused password.
+                if scenarios.iter().any(|scenario| scenario.is_plc()) {
+                    self.hosts.gateway.allow_another_login();
+                }
+                Work::Batch(Suite {
+                    scenarios,
+                    wish: Wish::default(),
+                    by_host: false,
+                    timeout: None,
+                    fail_fast: false,
+                    stop: self.stop.clone(),
+                })
+            }
             HostJob::Recycle(how) => Work::Recycle(how),
         };
         let _ = self.work.send((ticket, work));
@@ -161,7 +167,7 @@ impl Worker {
                 let run = session
                     .play(&self.workspace, &mut lease, &mut observer)
                     .await;
-                last_words.replace(Report::new(Arc::new(run), <_>::default()).last_words());
+                last_words.replace(report::last_words(&run));
             }
             Work::Batch(suite) => {
                 let progress = |progress| match progress {
@@ -171,12 +177,14 @@ impl Worker {
                     )),
                     Progress::Notice(words) => self.tell(Message::Notice(Tone::Info, words)),
                     Progress::Ended(_, report) => {
-                        last_words.replace_with(|earlier| report.last_words().or(earlier.take()));
+                        last_words.replace_with(|earlier| {
+                            report::last_words(&report.run).or(earlier.take())
+                        });
                         self.tell(Message::BatchEnded(
                             ticket,
                             report.run.scenario.id.clone(),
                             Standing::of(&report),
-                            report.last_words(),
+                            report::last_words(&report.run),
                         ));
                     }
                 };

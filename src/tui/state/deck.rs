@@ -8,7 +8,8 @@ use crate::coordinator::Marks;
 use crate::explain::{Explanation, would_have_held};
 use crate::graph::Graph;
 use crate::record::Run;
-use crate::review::{Review, Verdict};
+use crate::report::{Caution, Report};
+use crate::review::{Assessment, Current, ItemReview, assess};
 use crate::scenario::Scenario;
 
 pub struct Deck {
@@ -36,8 +37,10 @@ pub struct Deck {
     /// The file after our own insertions in this run, and the step after which each was made.
     pub edited: Option<Arc<Scenario>>,
     pub insertions: Vec<Option<usize>>,
-    pub verdicts: Vec<Verdict>,
-    pub review: Review,
+    /// The verdicts and the files as they were last read, and the run's assessment against them.
+    pub current: Current,
+    pub assessment: Option<Assessment>,
+    pub cautions: Vec<Caution>,
     pub breakpoints: BTreeSet<usize>,
     pub explanations: Vec<Explanation>,
     pub foreseen: Vec<(usize, bool)>,
@@ -62,8 +65,9 @@ impl Deck {
             wanted_item: None,
             edited: None,
             insertions: Vec::new(),
-            verdicts: Vec::new(),
-            review: Review::default(),
+            current: Current::default(),
+            assessment: None,
+            cautions: Vec::new(),
             breakpoints: BTreeSet::new(),
             explanations: Vec::new(),
             foreseen: Vec::new(),
@@ -89,6 +93,33 @@ impl Deck {
         self.run
             .as_ref()
             .is_some_and(|run| run.header.file_hash != self.scenario.source.hash)
+    }
+
+    /// The run with its assessment.
+    pub fn report(&self) -> Option<Report> {
+        Some(Report {
+            run: self.run.clone()?,
+            assessment: self.assessment.clone()?,
+        })
+    }
+
+    /// The assessment of the run whose steps are on screen.
+    pub fn shown_assessment(&self) -> Option<&Assessment> {
+        self.shown_run().and(self.assessment.as_ref())
+    }
+
+    /// One row of the list of things to judge, if a run is on screen.
+    pub fn review(&self, row: usize) -> Option<&ItemReview> {
+        self.shown_assessment()?.reviews().nth(row)
+    }
+
+    /// How many rows that list has. With a run, it also has the fails whose item is gone, and the
+    /// run as a whole if that is in doubt.
+    pub fn item_count(&self) -> usize {
+        match self.shown_assessment() {
+            Some(assessment) => assessment.reviews().count(),
+            None => self.shown().judge.len(),
+        }
     }
 
     /// The paths of the watched members, then of the pinned ones.
@@ -122,23 +153,19 @@ impl Deck {
             .as_ref()
             .and_then(|graph| self.scenario.redacted(graph))
             .map(Arc::new);
-        let (run, skipped) = (
-            self.shown_run().cloned(),
-            std::mem::take(&mut self.review.skipped),
-        );
+        let run = self.shown_run().cloned();
         self.explanations = run.as_deref().map(Explanation::all).unwrap_or_default();
         self.foreseen = run.as_deref().map(would_have_held).unwrap_or_default();
-        self.review = self
-            .run
-            .as_ref()
-            .map(|run| Review::of(run, self.verdicts.clone(), Vec::new()))
+        self.assessment = self.run.as_ref().map(|run| assess(run, &self.current));
+        self.cautions = self
+            .report()
+            .map(|report| report.cautions())
             .unwrap_or_default();
-        self.review.skipped = skipped;
         self.breakpoints = self.marks.breaks(self.shown()).steps;
         let (steps, tiles, items) = (
             self.shown().steps.len(),
             self.tiles().len(),
-            self.shown().judge.len(),
+            self.item_count(),
         );
         self.step.shift(0, steps);
         self.tile.shift(0, tiles);

@@ -128,7 +128,10 @@ pub struct LogView {
 }
 
 pub struct Comparison {
-    pub green: Arc<Run>,
+    /// The run that this one is compared with.
+    pub baseline: Arc<Run>,
+    /// The baseline is the judged run, and not merely the last green one.
+    pub is_judged: bool,
     pub diff: Diff,
     pub cursor: Cursor,
 }

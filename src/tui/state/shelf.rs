@@ -80,6 +80,7 @@ impl Shelf {
         let states = [
             Some(standing.map_or("not run", |standing| standing.summary.word())),
             Standing::review(standing, scenario).map(|state| state.word()),
+            standing.map(|standing| standing.headline.word()),
             matches!(
                 Standing::review(standing, scenario),
                 Some(ItemState::Open | ItemState::Stale)

@@ -123,7 +123,8 @@ fn a_file_that_changes_does_not_disturb_its_run_and_can_rerun_on_save() {
     );
     seat.sees("file changed")
         .press("c")
-        .sees("✓ passed")
+        .sees("◐ passed")
+        .sees("steps have changed since this run")
         .press("A")
         .sees("rerun on save is on");
     lab.edit(

@@ -7,7 +7,7 @@ use crate::tui::Opening;
 use crate::tui::message::TerminalJob;
 
 fn verdicts(lab: &Lab, id: &str) -> Vec<Verdict> {
-    lab.workspace.reviews.load(id).0
+    lab.workspace.reviews.load(id).verdicts
 }
 
 #[test]
@@ -157,4 +157,41 @@ fn playing_on_from_a_stored_run_offers_to_run_it_again() {
         .press("y")
         .sees("10 s played on")
         .sees("Status → Idle");
+}
+
+#[test]
+fn a_doubt_is_shown_with_the_result_and_settled_in_the_verdict_view() {
+    let lab = Lab::new();
+    let steps = serde_json::json!([{"advance": {"seconds": 1}}]);
+    let text = crate::testing::dale(serde_json::json!({"steps": steps}));
+    lab.write("scenarios/t.scenario.json", &text);
+
+    Seat::on(&lab, "t")
+        .press("r")
+        .sees("passed, needs review")
+        .sees("doubt: the scenario checks nothing")
+        .sees("The run as a whole")
+        .press("v p Enter")
+        .sees("settling a doubt needs a note")
+        .press("smoke Enter")
+        .sees("passed, verified");
+}
+
+#[test]
+fn a_fail_whose_item_was_deleted_is_listed_and_can_be_lifted() {
+    let lab = Lab::new();
+    let mut seat = Seat::on(&lab, "warm-up");
+    seat.press("r v f jerky Enter").sees("passed, rejected");
+
+    let old = "The room warms evenly, and comes to rest without overshooting";
+    lab.edit("scenarios/warm-up.scenario.json", old, "Quiet fan");
+    seat.sees("file changed")
+        .press("r")
+        .until_ended()
+        .sees("(no longer in the file) The room warms")
+        .press("v p Enter")
+        .sees("verdict saved")
+        .sees("passed, rejected")
+        .press("v a gone Enter")
+        .sees("passed, verified");
 }

@@ -33,7 +33,7 @@ fn snapshot(name: &str, seat: &mut Seat) {
         .values_mut()
         .for_each(|standing| standing.summary.started = jiff::Timestamp::now());
     if let Some(Overlay::Diff(comparison)) = app.overlays.last_mut() {
-        steady(&mut comparison.green);
+        steady(&mut comparison.baseline);
     }
     for (columns, rows) in [(160, 48), (80, 24)] {
         app.size = (columns, rows);

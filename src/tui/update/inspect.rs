@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::Done;
+use crate::coordinator::Baseline;
 use crate::explain::Diff;
 use crate::graph::LogLine;
 use crate::host::gateway::TagEntry;
-use crate::record::Run;
 use crate::tui::action::Action;
 use crate::tui::message::Effect;
 use crate::tui::state::{
@@ -227,22 +227,22 @@ impl App {
         }
     }
 
-    pub(super) fn compared(&mut self, compared: Result<(Arc<Run>, Diff), String>) {
-        match compared {
-            Ok((green, diff))
-                if self
-                    .run()
-                    .is_some_and(|run| run.scenario.id == green.scenario.id)
-                    && !self.is_typing() =>
-            {
-                self.overlays.push(Overlay::Diff(Comparison {
-                    green,
-                    diff,
-                    cursor: Cursor::default(),
-                }));
-            }
-            Ok(_) => {}
-            Err(why) => self.say(Tone::Warn, why),
+    pub(super) fn compared(&mut self, compared: Result<(Box<Baseline>, Diff), String>) {
+        let (baseline, diff) = match compared {
+            Ok(compared) => compared,
+            Err(why) => return self.say(Tone::Warn, why),
+        };
+
+        // The user may have moved on while the runs were being compared.
+        let id = &baseline.run.scenario.id;
+        let is_still_wanted = self.run().is_some_and(|run| run.scenario.id == *id);
+        if is_still_wanted && !self.is_typing() {
+            self.overlays.push(Overlay::Diff(Comparison {
+                is_judged: baseline.is_judged,
+                baseline: Arc::new(baseline.run),
+                diff,
+                cursor: Cursor::default(),
+            }));
         }
     }
 }

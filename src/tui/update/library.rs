@@ -32,6 +32,11 @@ impl App {
                 deck.scenario = Arc::clone(now);
                 deck.refresh();
             }
+            // An edit of the scenario or of its topology bears on the run's assessment.
+            if deck.is_loaded {
+                let scenario = Arc::clone(&deck.scenario);
+                self.effects.push(Effect::LoadCurrent(scenario));
+            }
         }
         self.shelf.library = Some(Arc::new(library));
         self.relist();
@@ -239,7 +244,7 @@ impl App {
             tally, last_words, ..
         }) = &mut self.job
         {
-            tally.count(Some(standing.summary.status));
+            tally.count(standing.summary.status, standing.summary.was_stopped);
             last_words.extend(words);
         }
         if let Some(deck) = self.deck_of(&id) {

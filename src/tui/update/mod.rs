@@ -46,11 +46,7 @@ impl App {
                 run,
                 graph,
             } => self.loaded(&id, marks, run, graph),
-            Message::Verdicts {
-                id,
-                verdicts,
-                skipped,
-            } => self.verdicts_read(&id, verdicts, skipped),
+            Message::Current(id, current) => self.current_read(&id, current),
             Message::Sighting(sighting) => self.sighted(sighting),
             Message::Met(warning) => {
                 self.notice = warning

@@ -44,10 +44,8 @@ impl App {
                 self.follow_selection();
             }
             (Focus::Steps, Some(deck)) => deck.step.shift(by, deck.shown().steps.len()),
-            (Focus::Items, Some(deck)) if is_judging => {
-                deck.item.shift(by, deck.review.items.len())
-            }
-            (Focus::Items, Some(deck)) => deck.item.shift(by, deck.shown().judge.len()),
+            (Focus::Items, Some(deck)) if is_judging => deck.item.shift(by, deck.item_count()),
+            (Focus::Items, Some(deck)) => deck.item.shift(by, deck.item_count()),
             (Focus::Tiles, Some(deck)) => {
                 deck.tile.shift(by, deck.tiles().len());
                 if let Some((Overlay::Chart { path, .. }, tile)) =
@@ -153,7 +151,7 @@ impl App {
                 let panes = [
                     (Focus::Steps, true),
                     (Focus::Tiles, !deck.tiles().is_empty()),
-                    (Focus::Items, !deck.shown().judge.is_empty()),
+                    (Focus::Items, deck.item_count() > 0),
                     (
                         Focus::Library,
                         self.is_wide() || self.focus == Focus::Library,

@@ -1,7 +1,6 @@
 //! The texts of the pages that are only read: help, details and questions.
 
 use crate::record::StepStatus;
-use crate::report::Report;
 use crate::review::ItemReview;
 use crate::scenario::{Scenario, Step};
 use crate::text::{elapsed, pad};
@@ -103,8 +102,7 @@ pub fn about(app: &App, whole: bool) -> Vec<Toned> {
                 ),
             ]);
         }
-        if let Some(run) = deck.run.clone() {
-            let report = Report::new(run, deck.review.clone());
+        if let Some(report) = deck.report() {
             lines.push(gap());
             lines.extend(
                 report
@@ -116,7 +114,7 @@ pub fn about(app: &App, whole: bool) -> Vec<Toned> {
                 report
                     .cautions()
                     .into_iter()
-                    .map(|caution| (Tone::Warn, caution)),
+                    .map(|caution| (Tone::Warn, caution.line())),
             );
             let facts = report.facts().into_iter().filter(|_| whole);
             lines.extend(facts.map(|(name, value)| (Tone::Dim, format!("{name}: {value}"))));
@@ -207,7 +205,7 @@ pub fn step_page(deck: &Deck) -> Vec<Toned> {
 }
 
 pub fn history(review: &ItemReview) -> Vec<Toned> {
-    let mut lines = vec![(Tone::Strong, review.item.text.clone())];
+    let mut lines = vec![(Tone::Strong, review.title())];
     lines.extend(
         review
             .history

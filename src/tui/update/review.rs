@@ -6,7 +6,7 @@ use clap::ValueEnum;
 
 use super::Done;
 use crate::report::Format;
-use crate::review::{Answer, Draft, ItemReview, ItemState, Verdict};
+use crate::review::{Answer, Current, Draft, ItemReview, ItemState, Verdict};
 use crate::text::count;
 use crate::tui::message::{Effect, Subject};
 use crate::tui::state::{
@@ -17,9 +17,8 @@ use crate::tui::theme::Tone;
 impl App {
     /// The item that the verdict view is on.
     pub fn item(&self) -> Option<&ItemReview> {
-        self.deck
-            .as_ref()
-            .and_then(|deck| deck.review.items.get(deck.item.at))
+        let deck = self.deck.as_ref()?;
+        deck.review(deck.item.at)
     }
 
     fn draft_key(&self) -> Option<(String, String)> {
@@ -48,29 +47,27 @@ impl App {
             self.set_stage(Stage::Answer, None);
             return Ok(());
         }
-        if self.deck()?.shown().judge.is_empty() {
-            return Err("this scenario has no judge items".to_owned());
+        self.deck_mut()?.refresh();
+        if self.deck()?.item_count() == 0 {
+            return Err("this scenario has no judge items, and nothing is in doubt".to_owned());
         }
         self.some_run()?;
         let is_pointed_at = self.focus == Focus::Items;
         let deck = self.deck_mut()?;
         deck.shown_run()
             .ok_or("the file has changed since its last run. Run it again, and judge that")?;
-        deck.refresh();
         let first = |wanted: &[ItemState]| {
-            deck.review
-                .items
-                .iter()
-                .position(|item| wanted.contains(&item.state()))
+            let mut reviews = deck.shown_assessment()?.reviews();
+            reviews.position(|item| wanted.contains(&item.state()))
         };
         let open =
             first(&[ItemState::Open, ItemState::Stale]).or_else(|| first(&[ItemState::Rejected]));
         deck.item.at = item
             .or(open.filter(|_| !is_pointed_at))
             .unwrap_or(deck.item.at);
-        let id = deck.scenario.id.clone();
+        let scenario = deck.scenario.clone();
         self.item().ok_or("that item is gone")?;
-        self.ask_for(Effect::LoadVerdicts(id));
+        self.ask_for(Effect::LoadCurrent(scenario));
         self.overlays.push(Overlay::Verdict(Judging {
             stage: Stage::Answer,
             error: None,
@@ -198,14 +195,19 @@ impl App {
         }
     }
 
-    pub(super) fn verdicts_read(&mut self, id: &str, verdicts: Vec<Verdict>, skipped: Vec<String>) {
+    pub(super) fn current_read(&mut self, id: &str, current: Current) {
         let Some(deck) = self.deck_of(id) else { return };
-        let news = skipped
+        let unreadable = &current.verdicts.own.unreadable;
+        let is_news = *unreadable != deck.current.verdicts.own.unreadable;
+        let news = unreadable
             .first()
-            .filter(|_| skipped != deck.review.skipped)
-            .cloned();
-        (deck.verdicts, deck.review.skipped, deck.is_loaded) = (verdicts, skipped, true);
+            .filter(|_| is_news)
+            .map(ToString::to_string);
+
+        deck.current = current;
+        deck.is_loaded = true;
         deck.refresh();
+
         let wanted = deck.wanted_item.take();
         self.note_standing(id);
         self.notice = news.map(|words| (Tone::Warn, words)).or(self.notice.take());
@@ -273,16 +275,11 @@ impl App {
     pub(super) fn next_in_queue(&mut self) -> Done {
         self.needs_host()?;
         let (mut open, mut unrun) = (Vec::new(), 0);
-        for scenario in self
-            .shelf
-            .scenarios()
-            .iter()
-            .filter(|scenario| !scenario.judge.is_empty())
-        {
+        for scenario in self.shelf.scenarios() {
             let Some(standing) = self.shelf.standing(scenario).filter(|s| {
                 s.summary.status.is_definite() && s.summary.file_hash == scenario.source.hash
             }) else {
-                unrun += 1;
+                unrun += usize::from(!scenario.judge.is_empty());
                 continue;
             };
             let waiting = standing

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use crate::coordinator::{Standing, Update};
 use crate::engine::{Command, Phase};
-use crate::record::{Ending, Event, Run, Status, Summary};
-use crate::report::Report;
-use crate::review::{ItemReview, Review};
+use crate::record::{Ending, Event, Run, Status, StorageFault};
+use crate::report::last_words;
 use crate::tui::message::Effect;
 use crate::tui::state::{App, Deck, Job};
 use crate::tui::theme::Tone;
@@ -17,6 +16,7 @@ impl App {
             Update::Opened(run) => self.opened(*run),
             Update::Event(event) => self.happened(event),
             Update::Phase(phase) => self.phase_changed(phase),
+            Update::NotStored(fault) => self.not_stored(fault),
             Update::Notice(words) => self.say(Tone::Info, words),
         }
     }
@@ -50,6 +50,13 @@ impl App {
             (deck.run, deck.is_own_run, deck.is_on_record, deck.scrub) =
                 (Some(Arc::new(run)), true, true, None);
             deck.refresh();
+        }
+    }
+
+    fn not_stored(&mut self, fault: StorageFault) {
+        self.say(Tone::Warn, fault.to_string());
+        if let Some(run) = self.playing_mut().and_then(|deck| deck.run.as_mut()) {
+            Arc::make_mut(run).storage_fault = Some(fault);
         }
     }
 
@@ -87,8 +94,8 @@ impl App {
         let Some(run) = deck.run.clone() else { return };
         let id = run.scenario.id.clone();
         self.note_standing(&id);
-        self.ask_for(Effect::LoadVerdicts(id));
-        if let Some(words) = Report::new(run, Review::default()).last_words() {
+        self.ask_for(Effect::LoadCurrent(Arc::clone(&run.scenario)));
+        if let Some(words) = last_words(&run) {
             self.show_last_words(&words);
         }
     }
@@ -105,24 +112,23 @@ impl App {
 
     /// Brings a scenario's row in the library up to date with its deck.
     pub(super) fn note_standing(&mut self, id: &str) {
-        let earlier = self
-            .shelf
-            .survey
-            .standings
-            .get(id)
-            .map(|standing| standing.items.clone());
-        let standing = |deck: &mut Deck| {
-            let summary = Summary::of(deck.run.as_ref().filter(|run| run.path.is_some())?);
-            let items = earlier.filter(|_| !summary.status.is_definite());
-            Some(Standing {
-                summary,
-                items: items
-                    .unwrap_or_else(|| deck.review.items.iter().map(ItemReview::state).collect()),
-            })
+        let Some(report) = self.deck_of(id).and_then(|deck| deck.report()) else {
+            return;
         };
-        if let Some(standing) = self.deck_of(id).and_then(standing) {
-            self.shelf.survey.standings.insert(id.to_owned(), standing);
+        // A run that was turned away from a busy host is not stored, and is not the latest.
+        if report.run.path.is_none() && report.run.storage_fault.is_none() {
+            return;
         }
+
+        // A run that did not finish says nothing of the verdicts, so their states stay as they were.
+        let standings = &mut self.shelf.survey.standings;
+        let mut standing = Standing::of(&report);
+        if !standing.summary.status.is_definite()
+            && let Some(earlier) = standings.remove(id)
+        {
+            standing.items = earlier.items;
+        }
+        standings.insert(id.to_owned(), standing);
     }
 
     fn phase_changed(&mut self, phase: Phase) {
@@ -167,7 +173,7 @@ impl App {
             .and_then(|deck| deck.run.as_ref())
             .is_some_and(|run| run.status() == Status::Running)
         {
-            self.happened(Event::Finished(Ending::canceled("it was stopped")));
+            self.happened(Event::Finished(Ending::stopped("it was stopped")));
         }
         self.parked = None;
     }
@@ -180,7 +186,7 @@ impl App {
             ..
         }) = self.job.take()
         {
-            (tally.total..total).for_each(|_| tally.count(None));
+            tally.count_unrun(total - tally.total);
             let (tone, next) = if tally.succeeded == total {
                 (Tone::Good, "")
             } else {

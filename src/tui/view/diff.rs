@@ -1,4 +1,4 @@
-//! This run against the last green one: what changed, the members as they diverged, and both curves.
+//! This run against the judged or the last green one: what changed, the members as they diverged, and both curves.
 
 use ratatui::layout::Rect;
 
@@ -15,12 +15,18 @@ pub fn draw(
     mut area: Rect,
     app: &App,
     Comparison {
-        green,
+        baseline,
+        is_judged,
         diff,
         cursor,
     }: &Comparison,
 ) {
     let Some(run) = app.run() else { return };
+    let (title, key) = if *is_judged {
+        ("Since the judged run", "• judged")
+    } else {
+        ("Since the last green run", "• green")
+    };
     let rows = usize::from(area.height);
     let mut changes: Vec<_> = diff
         .causes
@@ -36,15 +42,10 @@ pub fn draw(
     changes.extend(diff.results.iter().map(|result| toned(Tone::Text, result)));
     let then = [toned(
         Tone::Dim,
-        format!("{}, {} ago", green.id(), age(green.header.started)),
+        format!("{}, {} ago", baseline.id(), age(baseline.header.started)),
     )];
     let top = take_top(&mut area, changes.len().min(rows / 5).max(1) + 2);
-    let inside = padded(ink.frame(
-        top,
-        false,
-        &[toned(Tone::Strong, "Since the last green run")],
-        &then,
-    ));
+    let inside = padded(ink.frame(top, false, &[toned(Tone::Strong, title)], &then));
     ink.page(inside, &changes, &Scroll::default());
     let middle = take_top(
         &mut area,
@@ -90,13 +91,13 @@ pub fn draw(
         );
     };
     let legend = [
-        toned(Tone::Second, "• green"),
+        toned(Tone::Second, key),
         toned(Tone::Dim, " · "),
         toned(Tone::Accent, "⠤ this run"),
     ];
     let inside = padded(ink.frame(area, false, &[toned(Tone::Text, &member.path)], &legend));
     if let Some((mut first, mut second)) =
-        curve(run, &member.path, area).zip(curve(green, &member.path, area))
+        curve(run, &member.path, area).zip(curve(baseline, &member.path, area))
     {
         first.plot.share_states(&mut second.plot);
         let moment = app

@@ -95,10 +95,7 @@ fn offers(app: &App) -> Vec<Action> {
     let answers = crate::review::Answer::ALL.map(Answer);
     let (deck, item) = (app.deck.as_ref(), app.item());
     let when = |applies: bool, action: Action| applies.then_some(action);
-    let judge = when(
-        deck.is_some_and(|deck| !deck.shown().judge.is_empty()),
-        Verdict,
-    );
+    let judge = when(deck.is_some_and(|deck| deck.item_count() > 0), Verdict);
     let offers: Vec<Action> = match (app.overlays.last(), app.focus, app.phase()) {
         (Some(Overlay::Question { .. }), ..) => vec![Yes],
         (Some(Overlay::Explorer(_)), ..) => vec![Open, Filter, ChartSelected, Set, Add, Scrub(-1)],

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::ink::{Ink, padded, take_bottom, take_top, toned, wrapped};
 use crate::coordinator::Standing;
 use crate::record::Status;
-use crate::review::ItemState;
+use crate::review::{Headline, ItemState};
 use crate::scenario::Scenario;
 use crate::text::{age, count, pad};
 use crate::tui::state::{App, Focus, Toned};
@@ -18,6 +18,18 @@ pub fn status_tone(status: Status) -> Tone {
         Status::Failed | Status::TopologyMismatch => Tone::Bad,
         Status::Canceled => Tone::Warn,
         Status::Running => Tone::Accent,
+    }
+}
+
+/// The colour and the symbol of a run that passed its steps. It keeps its tick while only its items
+/// await a verdict, since those have symbols of their own.
+pub fn passed_look(headline: Headline, is_tainted: bool) -> (Tone, &'static str) {
+    if headline == Headline::Rejected {
+        (Tone::Bad, "☒")
+    } else if is_tainted {
+        (Tone::Warn, "◐")
+    } else {
+        (Tone::Good, "✓")
     }
 }
 
@@ -133,13 +145,17 @@ fn state(app: &App, scenario: &Scenario) -> (Toned, Vec<Toned>) {
         && app
             .playing()
             .is_some_and(|deck| deck.scenario.id == scenario.id);
-    let (tone, symbol, result) = match standing.map(|standing| &standing.summary) {
+    let (tone, symbol, result) = match standing {
         _ if is_running => (Tone::Accent, "…", "under way".to_owned()),
         _ if findings.has_errors() => (Tone::Bad, "!", count(findings.errors().len(), "error")),
-        Some(run) => {
-            let is_tainted = run.by_hand && run.status == Status::Succeeded;
-            let (tone, symbol) = if is_tainted {
-                (Tone::Warn, "◐")
+        Some(Standing {
+            summary: run,
+            headline,
+            is_tainted,
+            ..
+        }) => {
+            let (tone, symbol) = if run.status == Status::Succeeded {
+                passed_look(*headline, *is_tainted)
             } else {
                 (status_tone(run.status), run.status.symbol())
             };

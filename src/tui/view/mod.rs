@@ -132,11 +132,7 @@ fn main_screen(ink: &mut Ink, mut area: Rect, app: &App) {
 }
 
 fn deck_screen(ink: &mut Ink, mut area: Rect, app: &App, deck: &Deck) {
-    let items = deck
-        .shown()
-        .judge
-        .len()
-        .min((usize::from(area.height) / 7).max(1));
+    let items = deck.item_count().min((usize::from(area.height) / 7).max(1));
     verdict::items(ink, take_bottom(&mut area, items), app, deck);
     timeline::draw(ink, take_bottom(&mut area, 1), app);
     let wanted = scenario::wanted_rows(app, deck, area.width);

@@ -3,10 +3,12 @@
 use ratatui::layout::Rect;
 
 use super::ink::{Ink, padded, take_bottom, take_top, toned, wrapped};
-use super::library::status_tone;
+use super::library::{passed_look, status_tone};
 use super::steps::Steps;
 use crate::engine::Phase;
 use crate::record::Status;
+use crate::report::CautionKind;
+use crate::review::{Assessment, Headline};
 use crate::text::{count, fit, list};
 use crate::tui::state::{App, Deck, Focus, Scroll, Toned};
 use crate::tui::theme::Tone;
@@ -140,13 +142,17 @@ fn state(app: &App, deck: &Deck) -> Vec<Toned> {
                 count(deck.scenario.findings.errors().len(), "error")
             ),
         ),
-        (_, Some(Status::Succeeded)) if run.is_some_and(|run| run.is_in_doubt()) => {
-            toned(Tone::Warn, "◐ passed")
+        (_, Some(Status::Succeeded)) => {
+            let assessment = deck.shown_assessment();
+            let headline = assessment.map_or(Headline::NeedsReview, Assessment::headline);
+            let (tone, symbol) =
+                passed_look(headline, assessment.is_none_or(Assessment::is_tainted));
+            toned(tone, format!("{symbol} passed, {}", headline.word()))
         }
-        (_, Some(status)) => toned(
-            status_tone(status),
-            format!("{} {}", status.symbol(), status.word()),
-        ),
+        (_, Some(status)) => {
+            let word = status.word(run.is_some_and(|run| run.was_stopped()));
+            toned(status_tone(status), format!("{} {word}", status.symbol()))
+        }
         (_, None) => toned(
             Tone::Dim,
             if deck.run.is_some() {
@@ -192,6 +198,7 @@ fn remarks(app: &App, deck: &Deck, columns: u16) -> Vec<Toned> {
             .chain(run.error())
             .filter(|error| !is_explained(error));
         lines.extend(errors.take(5).map(|error| toned(Tone::Bad, error)));
+        lines.extend(cautions(deck));
         lines.extend(run.notes.last().map(|note| toned(Tone::Warn, note)));
         let written = |write: &crate::record::Write| {
             format!("{} = {}", run.graph[write.member].name, write.value)
@@ -248,4 +255,14 @@ fn remarks(app: &App, deck: &Deck, columns: u16) -> Vec<Toned> {
             .then(|| toned(Tone::Dim, format!("● breaks on {}", conditions.join("; ")))),
     );
     wrapped(&lines, columns.saturating_sub(4))
+}
+
+/// The run's doubts and drift, and what else keeps it from being verified.
+fn cautions(deck: &Deck) -> Vec<Toned> {
+    let weighty = [CautionKind::Doubt, CautionKind::Warning, CautionKind::Drift];
+    let cautions = deck.cautions.iter();
+    cautions
+        .filter(|caution| weighty.contains(&caution.kind))
+        .map(|caution| toned(Tone::Warn, caution.line()))
+        .collect()
 }

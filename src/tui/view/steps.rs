@@ -110,6 +110,7 @@ impl Steps<'_> {
             StepStatus::Ok if deck.explanation(index).is_some() => Tone::Warn,
             StepStatus::Ok => Tone::Good,
             StepStatus::Failed => Tone::Bad,
+            StepStatus::Stopped => Tone::Warn,
             StepStatus::Running => Tone::Accent,
             StepStatus::Pending | StepStatus::Skipped => Tone::Dim,
         };
@@ -205,7 +206,7 @@ impl Steps<'_> {
                     } else {
                         ""
                     };
-                    let tone = if detail.starts_with("warning") {
+                    let tone = if outcome.is_unacknowledged() {
                         Tone::Warn
                     } else {
                         Tone::Text

@@ -7,7 +7,7 @@ use super::ink::{Ink, padded, take_bottom, take_right, take_top, toned, wrapped}
 use super::library::item_tone;
 use super::{chart, tiles, timeline};
 use crate::record::Status;
-use crate::review::{Answer, ItemReview, ItemState, unrepeatable};
+use crate::review::{Answer, ItemReview, ItemState, Place, Unrepeatable};
 use crate::text::fit;
 use crate::tui::state::{App, Deck, Focus, Judging, Scene, Stage, Toned};
 use crate::tui::theme::Tone;
@@ -15,17 +15,20 @@ use crate::tui::theme::Tone;
 const CHART_ROWS: usize = 9;
 
 pub fn items(ink: &mut Ink, area: Rect, app: &App, deck: &Deck) {
-    let items = &deck.shown().judge;
+    let rows = deck.item_count();
     for (index, row) in deck
         .item
-        .window(items.len(), area.height.into())
+        .window(rows, area.height.into())
         .zip(padded(area).rows())
     {
-        let review = deck
-            .review
-            .items
-            .get(index)
-            .filter(|_| deck.shown_run().is_some());
+        let review = deck.review(index);
+        let (title, spec) = match review {
+            Some(review) => (review.title(), &review.item.spec),
+            None => {
+                let item = &deck.shown().judge[index];
+                (item.text.clone(), &item.spec)
+            }
+        };
         let state = review.map_or(ItemState::Open, ItemReview::state);
         let signed = review.and_then(ItemReview::decisive).map(|weighed| {
             let word = match state {
@@ -38,16 +41,12 @@ pub fn items(ink: &mut Ink, area: Rect, app: &App, deck: &Deck) {
                 format!("{word}, {} ", fit(&weighed.verdict.by, 16)),
             )
         });
-        let place =
-            (items.len() > area.height.into()).then(|| format!(" {}/{}", index + 1, items.len()));
-        let aside = [
-            items[index].spec.as_deref().map(|spec| fit(spec, 16)),
-            place,
-        ]
-        .map(|part| toned(Tone::Dim, part.unwrap_or_default()));
+        let place = (rows > area.height.into()).then(|| format!(" {}/{}", index + 1, rows));
+        let aside = [spec.as_deref().map(|spec| fit(spec, 16)), place]
+            .map(|part| toned(Tone::Dim, part.unwrap_or_default()));
         let text = [
             toned(item_tone(state), format!("{} ", state.symbol())),
-            toned(Tone::Text, &items[index].text),
+            toned(Tone::Text, title),
         ];
         ink.row(
             row,
@@ -76,7 +75,7 @@ pub fn draw(ink: &mut Ink, mut area: Rect, app: &App, judging: &Judging) {
         "{}, item {} of {}{queue}",
         deck.scenario.id,
         deck.item.at + 1,
-        deck.review.items.len()
+        deck.item_count()
     );
     let state = toned(
         item_tone(review.state()),
@@ -105,17 +104,10 @@ fn statement(app: &App, review: &ItemReview) -> Vec<Toned> {
         .as_ref()
         .map(|spec| format!(" ({spec})"))
         .unwrap_or_default();
-    let mut lines = vec![toned(Tone::Strong, format!("{}{spec}", review.item.text))];
-    if let Some(run) = app.run() {
-        let failed = (run.status() == Status::Failed).then(|| "This run failed.".to_owned());
-        let alone = unrepeatable(run).map(|why| {
-            format!(
-                "A verdict will stand for this run alone: it {}.",
-                why.replace("was un", "is un")
-            )
-        });
-        let cautions: Vec<String> = failed.into_iter().chain(alone).collect();
-        lines.extend((!cautions.is_empty()).then(|| toned(Tone::Warn, cautions.join(" "))));
+    let mut lines = vec![toned(Tone::Strong, format!("{}{spec}", review.title()))];
+    if let Some(deck) = &app.deck {
+        let cautions = cautions(deck, review).into_iter();
+        lines.extend(cautions.map(|caution| toned(Tone::Warn, caution)));
     }
     for weighed in &review.counted {
         lines.push(toned(
@@ -132,6 +124,41 @@ fn statement(app: &App, review: &ItemReview) -> Vec<Toned> {
                 .iter()
                 .map(|change| toned(Tone::Warn, format!("  {change}"))),
         );
+    }
+    lines
+}
+
+/// What a reviewer should know about the run before judging.
+fn cautions(deck: &Deck, review: &ItemReview) -> Vec<String> {
+    let (Some(run), Some(assessment)) = (deck.shown_run(), deck.shown_assessment()) else {
+        return Vec::new();
+    };
+
+    let mut sentences = Vec::new();
+    if run.status() == Status::Failed {
+        sentences.push("This run failed.".to_owned());
+    }
+    match Unrepeatable::of(run) {
+        Some(Unrepeatable::Unfinished) => {
+            sentences.push("A verdict will stand for this run alone: it is unfinished.".to_owned());
+        }
+        Some(why) if review.place != Place::WholeRun => {
+            sentences.push(format!(
+                "A verdict will stand for this run alone: it {why}."
+            ));
+        }
+        _ => {}
+    }
+
+    let mut lines = Vec::new();
+    if !sentences.is_empty() {
+        lines.push(sentences.join(" "));
+    }
+    for doubt in &assessment.doubts {
+        lines.push(format!("doubt: {}", doubt.words(run)));
+    }
+    if let Some(drift) = review.drift() {
+        lines.push(format!("drift: {}", drift.words()));
     }
     lines
 }

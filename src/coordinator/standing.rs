@@ -1,0 +1,80 @@
+//! How a scenario fared in its latest run, in the little that a list shows of it.
+
+use jiff::Timestamp;
+
+use crate::record::{Run, Status};
+use crate::report::{Report, StatedReason};
+use crate::review::{Assessment, Headline, ItemReview, ItemState};
+use crate::scenario::Scenario;
+
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub summary: Summary,
+    pub headline: Headline,
+    /// See [`Assessment::is_tainted`].
+    pub is_tainted: bool,
+    pub reasons: Vec<StatedReason>,
+    /// The state of each item, and then of the run as a whole if that is in question.
+    pub items: Vec<ItemState>,
+}
+
+/// Which run it was, and how it ended.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub run: String,
+    pub started: Timestamp,
+    pub demo: bool,
+    pub status: Status,
+    pub by_hand: bool,
+    /// It was stopped from outside, as opposed to unable to find out.
+    pub was_stopped: bool,
+    pub file_hash: String,
+}
+
+impl Standing {
+    pub fn of(report: &Report) -> Self {
+        Self {
+            summary: Summary::of(&report.run),
+            headline: report.headline(),
+            is_tainted: report.assessment.is_tainted(),
+            reasons: report.reasons(),
+            items: Self::item_states(&report.assessment),
+        }
+    }
+
+    pub(super) fn item_states(assessment: &Assessment) -> Vec<ItemState> {
+        assessment.reviews().map(ItemReview::state).collect()
+    }
+
+    /// The worst state among the things to be judged, if there are any.
+    pub fn review(standing: Option<&Self>, scenario: &Scenario) -> Option<ItemState> {
+        let worst = standing.and_then(|standing| standing.items.iter().copied().min());
+        let has_items = !scenario.judge.is_empty();
+        worst.or(has_items.then_some(ItemState::Open))
+    }
+}
+
+impl Summary {
+    fn of(run: &Run) -> Self {
+        Self {
+            run: run.id().to_owned(),
+            started: run.header.started,
+            demo: run.header.host.demo,
+            status: if run.is_under_way_elsewhere() {
+                Status::Running
+            } else {
+                run.status()
+            },
+            by_hand: run.is_changed_by_hand(),
+            was_stopped: run.was_stopped(),
+            file_hash: run.header.file_hash.clone(),
+        }
+    }
+
+    pub fn word(&self) -> &'static str {
+        if self.by_hand && self.status == Status::Succeeded {
+            return "by hand";
+        }
+        self.status.word(self.was_stopped)
+    }
+}
