@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::explain::Diff;
-use crate::graph::Graph;
-use crate::host::devhost::framing::Decoder;
+use crate::analysis::Diff;
+use crate::model::Graph;
 use crate::record::Run;
-use crate::report::{Book, Format, Report};
+use crate::report::{Format, Report, ReportSet};
 use crate::review::{Current, assess};
 use crate::scenario::{Plan, Scenario, Source, Topology};
+use crate::target::devhost::framing::Decoder;
 
 const RUN: &str = include_str!("../tests/formats/v1/dale-run.jsonl");
 
@@ -26,7 +26,12 @@ pub fn files(bytes: &[u8]) {
         }
         // What is accepted is JSON to a second parser too.
         assert!(scenario.is_broken() || crate::author::tidy(&scenario.source.text).is_ok());
-        assert!(scenario.steps.iter().all(|step| !step.essence().is_empty()));
+        assert!(
+            scenario
+                .steps
+                .iter()
+                .all(|step| !step.canonical_summary().is_empty())
+        );
         scenario.redacted(&GRAPH);
     }
     let topology = Topology::parse(Source::decode("site.topology.json", bytes));
@@ -66,7 +71,7 @@ pub fn run_file(bytes: &[u8]) {
         assert!(Diff::between(&run, &run).members.is_empty());
         let assessment = assess(&run, &Current::default());
         let run = Arc::new(run);
-        let book = Book::of(Report { run, assessment });
+        let book = ReportSet::of(Report { run, assessment });
         for format in [
             Format::Md,
             Format::Json,

@@ -12,24 +12,24 @@
 //! `graph` is what a host offers, `explain` says why a step failed, `author` writes text for authors, `project` finds
 //! and watches the files, `coordinator` is all around a run, and `demo` holds the built-in hosts.
 
+mod analysis;
 mod author;
 mod cli;
-mod coordinator;
 mod demo;
 mod engine;
-mod explain;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
-mod graph;
-mod host;
-mod project;
+mod model;
 mod record;
 mod report;
 mod review;
 mod scenario;
+mod session;
+mod target;
 #[cfg(test)]
 mod testing;
 mod text;
 mod tui;
+mod workspace;
 
 pub use cli::run;

@@ -6,13 +6,14 @@ use std::time::Duration;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use crate::coordinator::{Hosts, Job, Session, Stop, Workspace};
 use crate::demo::{Demo, Options, unpack_samples};
-use crate::host::devhost::{DevHost, Wish};
-use crate::host::gateway::{Access, Gateway};
-use crate::project::Project;
 use crate::record::Run;
 use crate::scenario::{Scenario, Source};
+use crate::session::{Hosts, Job, Session, Stop};
+use crate::target::devhost::{DevHost, StartOptions};
+use crate::target::gateway::{Access, Gateway};
+use crate::workspace::Project;
+use crate::workspace::Workspace;
 
 pub fn seeded(cases: u32) -> Config {
     Config {
@@ -124,7 +125,7 @@ impl Lab {
         Job {
             scenario: Arc::new(scenario),
             host,
-            wish: Wish::default(),
+            options: StartOptions::default(),
             by_host: false,
             timeout: None,
             pins: Vec::new(),

@@ -3,8 +3,8 @@
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use serde_json::Value;
 
-use crate::graph::{Address, Format, Graph, duration};
-use crate::scenario::{Action, Dialect, Plan, Scenario, Source, lint};
+use crate::model::{Address, Format, Graph, duration};
+use crate::scenario::{Action, Particulars, Plan, Scenario, Source, lint};
 
 #[derive(Clone, Debug)]
 pub struct Addition {
@@ -75,11 +75,11 @@ fn placement(
     setup: usize,
     step: &str,
 ) -> Result<(usize, usize, String), String> {
-    let Dialect::Dale {
+    let Particulars::Dale {
         steps_span,
         root_span,
         ..
-    } = &scenario.dialect
+    } = &scenario.particulars
     else {
         return Err("checks cannot be added to a PLC scenario".to_owned());
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::graph::{Graph, Member};
+use crate::model::{Graph, Member};
 use crate::scenario::{Comparator, MAX_SECONDS};
 
 const DRAFT: &str = "https://json-schema.org/draft/2020-12/schema";

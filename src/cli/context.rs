@@ -6,12 +6,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::output::{Exit, Outcome, Output, usage};
-use crate::coordinator::{Hosts, Workspace};
 use crate::demo::{self, Demo};
-use crate::host::Url;
-use crate::host::devhost::{Configuration, DevHost};
-use crate::host::gateway::{Access, Gateway};
-use crate::project::{Project, Settings, user_state};
+use crate::session::Hosts;
+use crate::target::Url;
+use crate::target::devhost::{Configuration, DevHost};
+use crate::target::gateway::{Access, Gateway};
+use crate::workspace::Workspace;
+use crate::workspace::{Project, Settings, user_state};
 
 pub const DEFAULT_PORT: u16 = 5000;
 const DEFAULT_GATEWAY: &str = "http://localhost:8088/system/webdev";

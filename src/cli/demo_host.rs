@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::context::{Context, block_on};
 use super::output::{Exit, Outcome, print, say};
-use crate::coordinator::interruption;
 use crate::demo::{Demo, Options};
+use crate::session::interruption;
 
 /// Serve the demo DevHost and the demo gateway, until interrupted
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::context::Context;
 use super::output::{Exit, Outcome, ShapeFlag, usage};
-use crate::explain::{Diff, Divergence};
+use crate::analysis::{Diff, Divergence};
 use crate::record::Run;
 use crate::text::one_line;
 

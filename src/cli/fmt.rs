@@ -9,8 +9,9 @@ use serde_json::json;
 use super::context::Context;
 use super::output::{Exit, Outcome, ShapeFlag, say, usage};
 use crate::author::tidy;
-use crate::project::Library;
+use crate::scenario::Dialect;
 use crate::text::count;
+use crate::workspace::Library;
 
 /// Rewrite PLC scenarios with sorted keys and two spaces, keeping a .bak of each
 #[derive(clap::Args)]
@@ -36,7 +37,7 @@ impl Args {
                 .map(|id| project.load(id).map(Arc::new).map_err(usage))
                 .collect::<Outcome<_>>()?,
         };
-        scenarios.retain(|scenario| scenario.is_plc());
+        scenarios.retain(|scenario| scenario.dialect == Dialect::PLC);
         if scenarios.is_empty() {
             return Err(usage(
                 "there is no PLC scenario to format. Dale files are left as their authors lay them out",

@@ -6,12 +6,12 @@ use serde_json::json;
 
 use super::context::{Context, seconds};
 use super::output::{Exit, Outcome, ShapeFlag, say, usage};
-use crate::coordinator::{Workspace, why_no_user};
-use crate::graph::{Address, Ticks};
+use crate::model::{Address, Ticks};
 use crate::record::Run;
 use crate::report::Report;
 use crate::review::{Answer, Draft, ItemReview, ItemState, Place, Verdict};
 use crate::text::{count, one_line};
+use crate::workspace::{Workspace, why_no_user};
 
 /// Record a verdict on a judge item, or on a run as a whole
 #[derive(clap::Args)]

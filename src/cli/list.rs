@@ -4,12 +4,12 @@ use unicode_width::UnicodeWidthStr;
 
 use super::context::Context;
 use super::output::{Exit, Outcome, ShapeFlag, say, usage};
-use crate::coordinator::Standing;
-use crate::project::Library;
 use crate::record::Status;
 use crate::review::Headline;
 use crate::scenario::Scenario;
 use crate::text::{age, count, one_line, pad};
+use crate::workspace::Library;
+use crate::workspace::Standing;
 
 /// List the scenarios, with their last result and review state
 #[derive(clap::Args)]
@@ -121,7 +121,7 @@ fn entry(scenario: &Scenario, standing: Option<&Standing>) -> serde_json::Value 
     json!({
         "id": scenario.id,
         "file": scenario.source.name,
-        "dialect": if scenario.is_plc() { "plc" } else { "dale" },
+        "dialect": scenario.dialect.name,
         "title": scenario.title,
         "topology": scenario.topology(),
         "specs": scenario.all_specs(),

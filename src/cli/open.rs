@@ -2,6 +2,7 @@ use serde_json::json;
 
 use super::context::Context;
 use super::output::{Exit, Outcome, ShapeFlag, say, usage};
+use crate::scenario::Dialect;
 
 /// Open a scenario in the DevHost's web player
 #[derive(clap::Args)]
@@ -16,7 +17,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         // Outside a project the host may still have the scenario.
         if context.project().scenarios.is_dir()
-            && context.project().load(&self.id).map_err(usage)?.is_plc()
+            && context.project().load(&self.id).map_err(usage)?.dialect != Dialect::DALE
         {
             return Err(usage(format!(
                 "'{}' is a PLC scenario, which the web player does not know",

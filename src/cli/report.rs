@@ -5,12 +5,12 @@ use clap::ValueEnum;
 use super::context::Context;
 use super::gate::Gate;
 use super::output::{Exit, Outcome, deliver, say, usage};
-use crate::coordinator::Workspace;
-use crate::project::Library;
 use crate::record::{Run, Status};
-use crate::report::{Book, Format};
+use crate::report::{Format, ReportSet};
 use crate::review::Reason;
 use crate::text::one_line;
+use crate::workspace::Library;
+use crate::workspace::Workspace;
 
 /// Write a report of one run, of several, or of the whole project
 #[derive(clap::Args)]
@@ -66,7 +66,7 @@ impl Args {
         self.format.or(by_extension).unwrap_or(Format::Md)
     }
 
-    fn book(&self, workspace: &Workspace) -> Outcome<Book> {
+    fn book(&self, workspace: &Workspace) -> Outcome<ReportSet> {
         let library = self.all.then(|| Library::load(&workspace.project));
         let runs = match (&self.run, &library) {
             (Some(name), _) => vec![self.named_run(workspace, name)?],
@@ -120,7 +120,7 @@ impl Args {
         Ok(runs)
     }
 
-    fn pass_through_gate(&self, book: &Book) -> Exit {
+    fn pass_through_gate(&self, book: &ReportSet) -> Exit {
         let mut exit = Exit::Passed;
         for report in &book.reports {
             exit = exit.and(self.gate.exit_for(report));
@@ -141,7 +141,7 @@ impl Args {
     }
 }
 
-fn warn_of_unreadable_verdicts(book: &Book) {
+fn warn_of_unreadable_verdicts(book: &ReportSet) {
     let assessments = book.reports.iter().map(|report| &report.assessment);
     for reason in assessments.flat_map(|assessment| &assessment.reasons) {
         if let Reason::Unreadable(unreadable) = reason {

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use super::context::Context;
 use super::output::{Exit, Outcome, deliver, say, usage};
 use crate::author::{check_namespace, class_stem, scaffold};
+use crate::scenario::Dialect;
 
 /// Write an xUnit test that applies a scenario
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         let scenario = context.project().load(&self.id).map_err(usage)?;
-        if scenario.is_plc() {
+        if scenario.dialect != Dialect::DALE {
             return Err(usage(format!(
                 "'{}' is a PLC scenario, which a DevHost cannot apply",
                 self.id

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::context::Context;
 use super::output::{Outcome, say, usage};
-use crate::project::Library;
 use crate::record::Status;
 use crate::scenario::Scenario;
 use crate::text::{count, digest, suggest};
+use crate::workspace::Library;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Selection")]
@@ -110,8 +110,9 @@ impl Selection {
                 && (!self.failed || has_failed(scenario))
         });
         scenarios = chosen.cloned().collect();
-        let is_barred =
-            |scenario: &mut Arc<Scenario>| scenario.is_plc() && !has_gateway && self.ids.is_empty();
+        let is_barred = |scenario: &mut Arc<Scenario>| {
+            scenario.capabilities().moves_equipment && !has_gateway && self.ids.is_empty()
+        };
         let left_out = scenarios.extract_if(.., is_barred).count();
         if left_out > 0 {
             say(&format!(

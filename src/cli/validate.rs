@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use super::context::{Context, block_on, read_configurations};
 use super::output::{Exit, Outcome, ShapeFlag, say, usage};
-use crate::host::Fault;
-use crate::host::devhost::Configuration;
-use crate::host::gateway::Gateway;
-use crate::project::Library;
 use crate::scenario::{Diagnostic, Findings, Scenario, Source};
+use crate::target::Fault;
+use crate::target::devhost::Configuration;
+use crate::target::gateway::Gateway;
 use crate::text::{count, one_line};
+use crate::workspace::Library;
 
 /// Check the scenario and topology files
 #[derive(clap::Args)]
@@ -127,7 +127,10 @@ impl Args {
     ) -> Outcome<(Vec<Configuration>, Option<String>)> {
         if !self.config.is_empty()
             || self.structure_only
-            || library.scenarios.iter().all(|scenario| scenario.is_plc())
+            || library
+                .scenarios
+                .iter()
+                .all(|scenario| !scenario.capabilities().lists_members)
         {
             return Ok((read_configurations(&self.config)?, None));
         }
@@ -203,7 +206,8 @@ async fn check_tags<'a, 'b: 'a>(
     files: impl Iterator<Item = (&'a Scenario, &'a mut Checked<'b>)>,
 ) -> Result<(), Fault> {
     let mut known = HashMap::new();
-    for (scenario, checked) in files.filter(|(scenario, _)| scenario.is_plc()) {
+    for (scenario, checked) in files.filter(|(scenario, _)| !scenario.capabilities().lists_members)
+    {
         if known.is_empty() {
             gateway.health().await?;
         }

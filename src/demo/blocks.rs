@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::exceptions::Exception;
 use super::world::Io;
-use crate::graph::{Ticks, duration};
+use crate::model::{Ticks, duration};
 
 pub struct Model {
     pub type_name: &'static str,
@@ -280,7 +280,7 @@ fn battery_tick(io: &mut Io) {
     const PERCENT_PER_KW_SECOND: f64 = 100.0 / (2.0 * 3600.0);
     let (limits, heat) = (io.get("Limits"), io.number("CellTemperature"));
     let limit = |field: &str| {
-        crate::graph::field(&limits, field)
+        crate::model::field(&limits, field)
             .and_then(Value::as_f64)
             .unwrap_or_default()
     };

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::blocks::Spec;
-use crate::graph::{LogLine, Schema, writable};
+use crate::model::{LogLine, Schema, writable};
 
 /// The frames below a block's own code, which are the same for every message that it handles.
 const SDK_FRAMES: [&str; 2] = [

@@ -8,7 +8,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, interval_at};
 
 use super::devhost::Host;
-use crate::graph::{Member, Role};
+use crate::model::{Member, Role};
 
 const END: char = '\x1e';
 const PING_EVERY: Duration = Duration::from_secs(15);

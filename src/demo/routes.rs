@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use super::devhost::{Fatal, Host};
 use super::world::World;
 use super::{hub, runner};
-use crate::graph::{Kind, Ticks};
+use crate::model::{Kind, Ticks};
 use crate::scenario::{DALE_SUFFIX, MAX_SECONDS, Scenario, Source, TOPOLOGY_SUFFIX, Topology};
 
 type Parameters = Query<HashMap<String, String>>;
@@ -239,7 +239,7 @@ async fn drive(
     Json(body): Json<Value>,
 ) {
     let mut state = host.lock();
-    let is_it = |member: &crate::graph::Member| {
+    let is_it = |member: &crate::model::Member| {
         member
             .contract()
             .is_some_and(|c| c.drivable && c.endpoint.as_ref() == Some(&endpoint))

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::devhost::State;
-use crate::graph::{Address, Ticks};
+use crate::model::{Address, Ticks};
 use crate::scenario::{Action, Check, Plan, Scenario, Section};
 
 pub fn run(state: &mut State, scenario: &Scenario) -> Value {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::blocks::{MODELS, Model};
 use super::exceptions::Exception;
-use crate::graph::{Format, Graph, LogLine, MemberId, Mistake, Ticks, duration, writable};
+use crate::model::{Format, Graph, LogLine, MemberId, Mistake, Ticks, duration, writable};
 use crate::scenario::Topology;
 use crate::text::suggest;
 

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::observe::View;
-use super::{Command, Engine, Pace, Phase, Sink};
-use crate::graph::Ticks;
-use crate::host::{Fault, Target};
+use super::{Command, Engine, EventSink, Pace, Phase};
+use crate::model::Ticks;
 use crate::record::Event;
 use crate::scenario::Literal;
+use crate::target::{Fault, Target};
 
 /// How far "would it pass later?" looks.
 const LATER_BOUND: Ticks = Ticks::whole_seconds(120);
@@ -24,7 +24,7 @@ pub enum Afterwards {
     Write(String, Literal),
 }
 
-impl<T: Target, S: Sink> Engine<'_, T, S> {
+impl<T: Target, S: EventSink> Engine<'_, T, S> {
     /// Waits for something to do. Meanwhile only each member's latest value is kept, so waiting costs no memory.
     pub async fn idle(&mut self) -> Result<Afterwards, Fault> {
         if let Some(lost) = &self.lost {

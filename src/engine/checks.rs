@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use super::observe::View;
 use super::time::POLL;
-use super::{Engine, Sink};
-use crate::graph::{Address, Reading, field};
-use crate::host::{Fault, Target};
+use super::{Engine, EventSink};
+use crate::model::{Address, Reading, field};
 use crate::record::{Outcome, Seen, StepResult};
 use crate::scenario::Check;
+use crate::target::{Fault, Target};
 use crate::text::list;
 
 /// What one look at a check found.
@@ -28,7 +28,7 @@ impl Finding {
     }
 }
 
-impl<T: Target, S: Sink> Engine<'_, T, S> {
+impl<T: Target, S: EventSink> Engine<'_, T, S> {
     pub(super) async fn expect(&mut self, check: &Check<Address>) -> Result<Outcome, Fault> {
         let finding = self.evaluate(check, View::Held).await?;
         let result = match finding.holds {

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::graph::compare::same;
-use crate::graph::{Address, Graph, Mistake, Reading, Ticks};
+use crate::model::compare::same;
+use crate::model::{Address, Graph, Mistake, Reading, Ticks};
 use crate::scenario::{Check, Comparator, Operand, lint};
 
 #[derive(Clone, Debug)]

@@ -7,11 +7,11 @@ use tokio::sync::mpsc;
 use tokio::time::Instant;
 
 use super::condition::Trigger;
-use super::{Afterwards, Engine, Sink};
-use crate::graph::{Change, Graph, Ticks};
-use crate::host::{Fault, Target};
+use super::{Afterwards, Engine, EventSink};
+use crate::model::{Change, Graph, Ticks};
 use crate::record::Event;
 use crate::scenario::Literal;
+use crate::target::{Fault, Target};
 
 /// How far the engine goes before it pauses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub enum Command {
     /// A hand-made write to the member with this path.
     Write(String, Literal),
     /// Tags that someone else polled, for the record.
-    Observed(Vec<(String, crate::graph::Reading)>),
+    Observed(Vec<(String, crate::model::Reading)>),
     Afterwards(Afterwards),
 }
 
@@ -138,7 +138,7 @@ impl Controls {
     }
 }
 
-impl<T: Target, S: Sink> Engine<'_, T, S> {
+impl<T: Target, S: EventSink> Engine<'_, T, S> {
     pub(super) fn accept(&mut self, command: Command) {
         let controls = &mut *self.controls;
         match command {

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{Engine, Sink};
-use crate::host::Target;
+use super::{Engine, EventSink};
 use crate::record::Event;
+use crate::target::Target;
 
 /// The longest that a running step leaves the log unread, by the wall clock.
 pub(super) const LONGEST_UNREAD: Duration = Duration::from_millis(500);
@@ -59,7 +59,7 @@ impl LogSchedule {
     }
 }
 
-impl<T: Target, S: Sink> Engine<'_, T, S> {
+impl<T: Target, S: EventSink> Engine<'_, T, S> {
     /// Records the lines that the host has logged since the last read.
     pub(super) async fn record_log(&mut self) {
         let mut lines = self.target.take_log().await;

@@ -23,13 +23,13 @@ pub use control::{Breaks, Command, Controls, Pace, Phase};
 pub use writes::HandWrite;
 
 use self::log::LogSchedule;
-use crate::graph::{Address, Change, Graph, MemberId, Reading, Secrets, Ticks};
-use crate::host::{Fault, Target};
+use crate::model::{Address, Change, Graph, MemberId, Reading, Secrets, Ticks};
 use crate::record::{Ending, Event, Outcome, Status, StepResult};
 use crate::scenario::{Action, Plan, Scenario, Section};
+use crate::target::{Fault, Target};
 
 /// Where the engine's output goes.
-pub trait Sink {
+pub trait EventSink {
     fn event(&mut self, event: Event);
     fn phase(&mut self, phase: Phase);
 }
@@ -75,7 +75,7 @@ pub struct Engine<'a, T, S> {
     secrets: Secrets,
 }
 
-impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
+impl<'a, T: Target, S: EventSink> Engine<'a, T, S> {
     pub fn new(target: T, sink: S, script: Script, controls: &'a mut Controls) -> Self {
         controls.arm(&script.graph);
         Self {
@@ -242,7 +242,8 @@ impl<'a, T: Target, S: Sink> Engine<'a, T, S> {
         let fault = fault.without(&self.secrets);
 
         // A gateway that refuses a write has not let the run find out anything about the device.
-        let fails = matches!(fault, Fault::Refused(_)) && !self.script.scenario.is_plc();
+        let fails = matches!(fault, Fault::Refused(_))
+            && self.script.scenario.capabilities().acknowledges_writes;
         let outcome = Outcome::new(
             if fails {
                 StepResult::Failed

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::{Engine, Sink};
-use crate::graph::compare::same;
-use crate::graph::{Address, Change, Reading, mask};
-use crate::host::{Fault, Target};
+use super::{Engine, EventSink};
+use crate::model::compare::same;
+use crate::model::{Address, Change, Reading, mask};
 use crate::record::{Event, Seen};
+use crate::target::{Fault, Target};
 
 /// Which values a read gives after a drive.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,7 +16,7 @@ pub enum View {
     True,
 }
 
-impl<T: Target, S: Sink> Engine<'_, T, S> {
+impl<T: Target, S: EventSink> Engine<'_, T, S> {
     /// Records what has changed, and gives it.
     pub(super) fn record_changes(&mut self) -> Vec<Change> {
         let mut arrived = std::mem::take(&mut self.backlog);
@@ -47,7 +47,7 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
         let at = self.target.now();
         // A quiet stretch of a real clock gets a frame now and then, and one of a stepped clock at each move.
         let gap = if self.target.is_stepped() {
-            crate::graph::Ticks(1)
+            crate::model::Ticks(1)
         } else {
             super::time::QUIET_FRAME
         };
@@ -83,7 +83,7 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
     /// Samples the watch list. A PLC scenario's tiles are not sampled, since each read is a request to a gateway.
     pub(super) async fn sample(&mut self, step: Option<usize>) -> Result<(), Fault> {
         let plan = self.script.plan.clone();
-        if plan.watch.is_empty() || self.script.scenario.is_plc() {
+        if plan.watch.is_empty() || !self.script.scenario.capabilities().pushes_changes {
             return Ok(());
         }
         let mut values = Vec::with_capacity(plan.watch.len());

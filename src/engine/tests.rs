@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Controls, Engine, Pace, Phase, Script, Sink};
-use crate::graph::{Change, Graph, LogLine, MemberId, Reading, Ticks};
-use crate::host::{Ack, Fault, Target};
+use super::{Controls, Engine, EventSink, Pace, Phase, Script};
+use crate::model::{Change, Graph, LogLine, MemberId, Reading, Ticks};
 use crate::record::{Event, Header, HostInfo, Run, Status};
 use crate::scenario::Plan;
+use crate::target::{Ack, Fault, Target};
 use crate::testing::{block_on, dale, parse};
 
 /// A stepped host with one block, and a log that drops its oldest lines as a DevHost's does.
@@ -85,7 +85,7 @@ impl Target for FakeHost {
 
 struct Record(Run);
 
-impl Sink for Record {
+impl EventSink for Record {
     fn event(&mut self, event: Event) {
         self.0.apply(event);
     }

@@ -7,12 +7,12 @@ use serde_json::Value;
 use super::checks::Finding;
 use super::log::LONGEST_UNREAD;
 use super::observe::View;
-use super::{Engine, Pace, Sink};
-use crate::graph::compare::same;
-use crate::graph::{Address, Change, Ticks};
-use crate::host::{Fault, Target};
+use super::{Engine, EventSink, Pace};
+use crate::model::compare::same;
+use crate::model::{Address, Change, Ticks};
 use crate::record::{Outcome, StepResult};
 use crate::scenario::Check;
+use crate::target::{Fault, Target};
 use crate::text::{count, list};
 
 const MOST_SLICES: i64 = 200;
@@ -29,7 +29,7 @@ fn slices(span: Ticks) -> impl Iterator<Item = Ticks> {
     })
 }
 
-impl<T: Target, S: Sink> Engine<'_, T, S> {
+impl<T: Target, S: EventSink> Engine<'_, T, S> {
     pub(super) async fn advance(&mut self, span: Ticks) -> Result<(), Fault> {
         let mut done = Ticks::ZERO;
         for mark in slices(span) {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Engine, Readings, Sink};
-use crate::graph::{MemberId, mask, writable};
-use crate::host::{Ack, Fault, Target};
+use super::{Engine, EventSink, Readings};
+use crate::model::{MemberId, mask, writable};
 use crate::record::{Event, Outcome, StepResult};
 use crate::scenario::Literal;
+use crate::target::{Ack, Fault, Target};
 
 /// A hand-made write, and the gate at which it was made.
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub struct HandWrite {
     value: Literal,
 }
 
-impl<T: Target, S: Sink> Engine<'_, T, S> {
+impl<T: Target, S: EventSink> Engine<'_, T, S> {
     pub(super) async fn write(
         &mut self,
         id: MemberId,
@@ -70,7 +70,7 @@ impl<T: Target, S: Sink> Engine<'_, T, S> {
         Outcome {
             // A gateway often answers before its PLC does, and the checks then refuse the tag's
             // quality. Nothing of that kind guards a write that a block did not confirm.
-            unacknowledged: !self.script.scenario.is_plc(),
+            unacknowledged: self.script.scenario.capabilities().acknowledges_writes,
             ..Outcome::new(StepResult::Ok, format!("warning: {warning}"))
         }
     }

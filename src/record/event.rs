@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::graph::{LogLine, MemberId, Ticks};
+use crate::model::{LogLine, MemberId, Ticks};
 
 /// Times count from the start of the run. `step` counts through setup, steps and outcomes, from 0.
 #[derive(Clone, Debug, Serialize, Deserialize)]

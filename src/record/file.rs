@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::header::FORMAT;
-use super::store::{run_id, time_in_name};
+use super::names::{run_id, time_in_name};
 use super::{Ending, Event, Header, HostInfo, Run, Status, StorageFault};
 use crate::scenario::{DALE_SUFFIX, Findings, Scenario, Source};
 
@@ -37,7 +37,7 @@ pub struct Writer {
 
 impl Writer {
     /// Writes the header to a new, empty file. If that fails, the file is left empty.
-    pub(super) fn start(file: File, path: PathBuf, header: &Header) -> io::Result<Self> {
+    pub fn start(file: File, path: PathBuf, header: &Header) -> io::Result<Self> {
         // Some network file systems have no locks, and a Windows lock would keep readers out.
         if cfg!(unix) {
             let _ = file.lock();
@@ -68,7 +68,7 @@ impl Writer {
     }
 }
 
-pub(super) fn is_being_written(path: &Path) -> bool {
+pub fn is_being_written(path: &Path) -> bool {
     File::open(path)
         .is_ok_and(|file| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
 }
@@ -188,7 +188,7 @@ impl Run {
 }
 
 /// What pruning needs to know of a run. It is read without parsing the configuration or any value.
-pub(super) struct Glance {
+pub struct Glance {
     pub is_demo: bool,
     /// Whether the run reached its first step.
     pub has_begun: bool,

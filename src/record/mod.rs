@@ -3,13 +3,15 @@
 mod event;
 mod file;
 mod header;
+mod list;
+mod names;
 mod run;
-mod store;
 mod timeline;
 
 pub use event::{Ending, Event, Outcome, Seen, Status, StepResult};
-pub use file::Writer;
+pub use file::{Glance, Writer, is_being_written};
 pub use header::{Header, HostInfo};
+pub use list::{SharedList, Slice};
+pub use names::{folder_name, run_id, time_in_name, unique_id};
 pub use run::{Attempt, Logged, Period, Run, Sample, StepStatus, StorageFault, Write};
-pub use store::{Store, folder_name, time_in_name, unique_id};
 pub use timeline::Timeline;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Ending, Event, Header, Outcome, Status, StepResult, Timeline};
-use crate::graph::{Address, Graph, LogLine, MemberId, Ticks};
+use super::{Ending, Event, Header, Outcome, SharedList, Status, StepResult, Timeline};
+use crate::model::{Address, Graph, LogLine, MemberId, Ticks};
 use crate::scenario::{Action, Findings, Plan, Scenario, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,9 +127,9 @@ pub struct Run {
     pub attempts: Vec<Option<Attempt>>,
     /// Steps that were run again, or run past a failure, once the result was fixed.
     pub afterwards: BTreeMap<usize, Attempt>,
-    pub samples: Vec<Sample>,
+    pub samples: SharedList<Sample>,
     pub writes: Vec<Write>,
-    pub logs: Vec<Logged>,
+    pub logs: SharedList<Logged>,
     pub notes: Vec<String>,
     /// How long a real clock ran on during pauses, before the result was fixed.
     pub paused: Ticks,
@@ -160,7 +160,7 @@ impl Run {
 
     /// The same, for a caller that has parsed the header's scenario and graph already.
     pub fn new(header: Header, scenario: Arc<Scenario>, graph: Arc<Graph>) -> Self {
-        let has_graph = header.configuration.is_some() || scenario.is_plc();
+        let has_graph = header.configuration.is_some() || !scenario.capabilities().lists_members;
         let (plan, findings) = if has_graph {
             Plan::resolve(&scenario, &graph)
         } else {
@@ -176,9 +176,9 @@ impl Run {
             graph,
             timeline: Timeline::default(),
             afterwards: BTreeMap::new(),
-            samples: Vec::new(),
+            samples: SharedList::new(),
             writes: Vec::new(),
-            logs: Vec::new(),
+            logs: SharedList::new(),
             notes: Vec::new(),
             paused: Ticks::ZERO,
             host_report: None,

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use serde_json::{Number, Value};
 
-use crate::graph::compare::same;
-use crate::graph::{Address, Graph, MemberId, Ticks, repeatable};
+use super::{SharedList, Slice};
+use crate::model::compare::same;
+use crate::model::{Address, Graph, MemberId, Ticks, repeatable};
 
 /// One moment that can be scrubbed to: the end of a write, a slice, a hop or a poll.
 #[derive(Clone, Copy, Debug)]
@@ -59,8 +60,8 @@ impl Point {
 
 #[derive(Clone, Debug, Default)]
 pub struct Timeline {
-    frames: Vec<Frame>,
-    series: Vec<Vec<Point>>,
+    frames: SharedList<Frame>,
+    series: Vec<SharedList<Point>>,
     qualities: HashMap<MemberId, Vec<(usize, String)>>,
     points: usize,
 }
@@ -75,7 +76,7 @@ impl Timeline {
         self.points += values.len();
         for (order, (member, value)) in (0..).zip(values) {
             if self.series.len() <= member.index() {
-                self.series.resize(member.index() + 1, Vec::new());
+                self.series.resize(member.index() + 1, SharedList::new());
             }
             let value = match value {
                 Value::Null => Packed::Null,
@@ -107,16 +108,15 @@ impl Timeline {
             return;
         }
         let cut = self.frames.len() / 2;
-        self.frames.drain(..cut);
+        self.frames = self.frames.iter().skip(cut).copied().collect();
         for series in &mut self.series {
-            series.drain(
-                ..series
-                    .partition_point(|point| point.frame() <= cut)
-                    .saturating_sub(1),
-            );
-            series
-                .iter_mut()
-                .for_each(|point| point.frame = point.frame.saturating_sub(cut as u32));
+            let up_to_cut = series.all().partition_point(|point| point.frame() <= cut);
+            let kept = series.iter().skip(up_to_cut.saturating_sub(1));
+            let renumber = |point: &Point| Point {
+                frame: point.frame.saturating_sub(cut as u32),
+                ..point.clone()
+            };
+            *series = kept.map(renumber).collect();
         }
         for qualities in self.qualities.values_mut() {
             qualities.drain(
@@ -128,11 +128,11 @@ impl Timeline {
                 .iter_mut()
                 .for_each(|(frame, _)| *frame = frame.saturating_sub(cut));
         }
-        self.points = self.series.iter().map(Vec::len).sum();
+        self.points = self.series.iter().map(SharedList::len).sum();
     }
 
-    pub fn frames(&self) -> &[Frame] {
-        &self.frames
+    pub fn frames(&self) -> Slice<'_, Frame> {
+        self.frames.all()
     }
 
     /// The latest frame.
@@ -153,18 +153,18 @@ impl Timeline {
 
     /// The last frame at or before a time.
     pub fn frame_at(&self, time: Ticks) -> usize {
-        self.frames
+        self.frames()
             .partition_point(|frame| frame.at <= time)
             .saturating_sub(1)
     }
 
     /// A member's points up to and including a frame.
-    pub fn points(&self, member: MemberId, frame: usize) -> &[Point] {
-        let series = self
-            .series
-            .get(member.index())
-            .map_or(&[][..], Vec::as_slice);
-        &series[..series.partition_point(|point| point.frame() <= frame)]
+    pub fn points(&self, member: MemberId, frame: usize) -> Slice<'_, Point> {
+        let Some(series) = self.series.get(member.index()) else {
+            return Slice::empty();
+        };
+        let all = series.all();
+        all.range(0..all.partition_point(|point| point.frame() <= frame))
     }
 
     pub fn value(&self, address: &Address, frame: usize) -> Option<Value> {
@@ -184,13 +184,16 @@ impl Timeline {
     pub fn last_change(&self, address: &Address, frame: usize) -> Option<(usize, Value)> {
         let points = self.points(address.member, frame);
         let now = points.last()?.value(address);
-        let differing = points
-            .iter()
-            .rposition(|point| !same(&point.value(address), &now))?;
-        Some((
-            points[differing + 1].frame(),
-            points[differing].value(address),
-        ))
+
+        let mut changed_in = frame;
+        for point in points.iter().rev() {
+            let value = point.value(address);
+            if !same(&value, &now) {
+                return Some((changed_in, value));
+            }
+            changed_in = point.frame();
+        }
+        None
     }
 
     /// The first value and each change of it, with their frames.
@@ -212,11 +215,13 @@ impl Timeline {
         address: &'a Address,
         frame: usize,
     ) -> impl Iterator<Item = (Ticks, Value)> + 'a {
-        let frames = self
-            .points(address.member, frame)
-            .chunk_by(|a, b| a.frame == b.frame);
-        frames
-            .filter_map(<[Point]>::last)
+        let points = self.points(address.member, frame);
+        let next_frames = points.iter().skip(1).map(|next| Some(next.frame));
+        points
+            .iter()
+            .zip(next_frames.chain([None]))
+            .filter(|(point, next_frame)| *next_frame != Some(point.frame))
+            .map(|(point, _)| point)
             .map(|point| (self.time(point.frame()), point.value(address)))
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Book, Report};
+use super::{Report, ReportSet};
 use crate::record::StepStatus;
 use crate::review::{Headline, ItemState, Reason};
 use crate::scenario::Scenario;
@@ -26,7 +26,7 @@ pub struct Cover {
     weight: Headline,
 }
 
-pub fn of(book: &Book) -> Vec<Spec> {
+pub fn of(book: &ReportSet) -> Vec<Spec> {
     let ran = book
         .reports
         .iter()

@@ -4,10 +4,10 @@ use std::io;
 
 use serde_json::Value;
 
-use super::Book;
+use super::ReportSet;
 use crate::text::one_line;
 
-pub fn render(book: &Book) -> io::Result<String> {
+pub fn render(book: &ReportSet) -> io::Result<String> {
     // Without a byte-order mark, Excel reads °C in the machine's own code page.
     let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
     writer.write_record([

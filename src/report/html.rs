@@ -5,17 +5,17 @@ use std::io;
 use askama::Template;
 
 use super::svg::Figure;
-use super::{Book, coverage};
+use super::{ReportSet, coverage};
 
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'a> {
-    book: &'a Book,
+    book: &'a ReportSet,
     title: String,
     specs: Vec<coverage::Spec>,
 }
 
-pub fn render(book: &Book) -> io::Result<String> {
+pub fn render(book: &ReportSet) -> io::Result<String> {
     let title = format!(
         "{}: {}",
         book.only()

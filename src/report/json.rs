@@ -3,9 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use super::model::Row;
-use super::{Book, Report, coverage};
+use super::{Report, ReportSet, coverage};
 use crate::record::{Sample, Status, StepStatus};
-use crate::review::{Doubt, Drift, ItemReview, ItemState, Stray, Weighed};
+use crate::review::{CountedVerdict, Doubt, Drift, ItemReview, ItemState, Stray};
+use crate::scenario::Dialect;
 use crate::scenario::Section;
 use crate::text::camel_case;
 
@@ -58,7 +59,7 @@ impl Tally {
     }
 }
 
-impl Book {
+impl ReportSet {
     pub(super) fn tally(&self) -> Tally {
         let mut tally = Tally::default();
         for Report { run, .. } in &self.reports {
@@ -69,7 +70,7 @@ impl Book {
     }
 }
 
-pub fn render(book: &Book) -> Value {
+pub fn render(book: &ReportSet) -> Value {
     book.only().map(Report::json).unwrap_or_else(|| {
         json!({
             "format": 1,
@@ -179,7 +180,7 @@ impl Report {
             "judge": scenario.judge.iter().map(item).collect::<Vec<_>>(),
             "watchTrace": run.samples.iter().map(|sample| self.sample(sample)).collect::<Vec<_>>(),
         });
-        if scenario.is_plc() {
+        if scenario.dialect == Dialect::PLC {
             report["outcomes"] = section(Section::Outcomes).into();
         }
         report
@@ -260,7 +261,7 @@ pub fn stray(stray: &Stray) -> Value {
     })
 }
 
-fn verdict(weighed: &Weighed) -> Value {
+fn verdict(weighed: &CountedVerdict) -> Value {
     let verdict = &weighed.verdict;
     json!({
         "answer": verdict.answer,
@@ -277,5 +278,5 @@ fn verdict(weighed: &Weighed) -> Value {
 
 /// Whole numbers without a decimal point, as the host writes them.
 fn number(value: f64) -> Value {
-    crate::graph::compare::canonical(&value.into())
+    crate::model::compare::canonical(&value.into())
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 
 use super::model::Row;
-use super::{Book, Report};
+use super::{Report, ReportSet};
 use crate::record::{Status, StepResult, StepStatus};
 use crate::review::{Headline, ItemReview, ItemState, Reason, Stray};
 use crate::text::{one_line, printable};
@@ -19,7 +19,7 @@ pub struct Junit {
     suites_of: HashMap<String, usize>,
 }
 
-pub fn render(book: &Book) -> io::Result<String> {
+pub fn render(book: &ReportSet) -> io::Result<String> {
     let mut junit = Junit::new();
     for report in &book.reports {
         junit.add(report);

@@ -1,10 +1,10 @@
 //! Markdown, for a pull request.
 
-use super::{Book, Report, coverage};
+use super::{Report, ReportSet, coverage};
 use crate::review::ItemState;
 use crate::text::one_line;
 
-pub fn render(book: &Book) -> String {
+pub fn render(book: &ReportSet) -> String {
     let mut blocks = if book.is_project {
         overview(book)
     } else {
@@ -19,7 +19,7 @@ pub fn render(book: &Book) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-fn overview(book: &Book) -> Vec<String> {
+fn overview(book: &ReportSet) -> Vec<String> {
     let ran = book.reports.iter().map(|report| {
         (
             &report.run.scenario,

@@ -8,7 +8,6 @@ mod junit;
 mod markdown;
 mod model;
 pub mod plc;
-mod plot;
 mod reasons;
 mod svg;
 mod terminal;
@@ -20,7 +19,6 @@ use std::sync::Arc;
 pub use json::{Tally, stray as stray_json};
 pub use junit::Junit;
 pub use model::Report;
-pub use plot::Plot;
 pub use reasons::{Caution, CautionKind, StatedReason};
 pub use terminal::last_words;
 
@@ -60,7 +58,7 @@ impl Format {
 }
 
 /// The reports of one run, of several, or of a whole project.
-pub struct Book {
+pub struct ReportSet {
     pub reports: Vec<Report>,
     /// Scenarios that belong in it and have no run.
     pub unrun: Vec<Arc<Scenario>>,
@@ -70,7 +68,7 @@ pub struct Book {
     pub is_project: bool,
 }
 
-impl Book {
+impl ReportSet {
     pub fn of(report: Report) -> Self {
         Self {
             reports: vec![report],

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::explain::{Explanation, would_have_held};
+use crate::analysis::{Explanation, would_have_held};
 use crate::record::{Outcome, Run, Status, StepStatus};
 use crate::review::{Assessment, Headline};
 use crate::scenario::Step;
@@ -168,5 +168,5 @@ impl Report {
 pub(super) fn leftover_writes(run: &Run) -> Option<Vec<String>> {
     let stopped_early =
         run.status() == Status::Canceled || run.attempts.iter().any(Option::is_none);
-    (run.scenario.is_plc() && stopped_early).then(|| run.writes_in_words())
+    (run.scenario.capabilities().moves_equipment && stopped_early).then(|| run.writes_in_words())
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::record::{Outcome, Run, Status, StepResult, folder_name};
-use crate::scenario::{Action, Dialect, Section, Step};
+use crate::scenario::{Action, Particulars, Section, Step};
 
 /// `PASS`, `FAIL` or `ERROR`.
 fn verdict(run: &Run) -> &'static str {
@@ -27,7 +27,7 @@ pub(super) fn summary(run: &Run) -> String {
 }
 
 pub fn result(run: &Run) -> Value {
-    let Dialect::Plc { version, .. } = &run.scenario.dialect else {
+    let Particulars::Plc { version, .. } = &run.scenario.particulars else {
         return Value::Null;
     };
     let ran =

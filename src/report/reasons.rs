@@ -185,7 +185,7 @@ impl Report {
         if host.demo {
             facts.push("this run was on a demo host, not a real one");
         }
-        if run.last_begun().is_some() && !host.clean && !run.scenario.is_plc() {
+        if run.last_begun().is_some() && !host.clean && run.scenario.capabilities().can_recycle {
             facts.push("this run did not start clean: the host was not recycled");
         }
         if run.header.by_host {

@@ -1,7 +1,8 @@
 //! Lays a plot out on the page. The HTML template draws it.
 
-use super::{Plot, Report};
-use crate::graph::{Address, Ticks};
+use super::Report;
+use crate::analysis::Plot;
+use crate::model::{Address, Ticks};
 use crate::text::fit;
 
 const LEFT: f64 = 90.0;

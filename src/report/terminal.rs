@@ -4,6 +4,7 @@ use super::model::{Row, leftover_writes};
 use super::{CautionKind, Report};
 use crate::record::{Run, Status, StepStatus};
 use crate::review::Headline;
+use crate::scenario::Dialect;
 use crate::text::{elapsed, fit, one_line};
 
 /// A value can be megabytes long, and a log line should not be.
@@ -93,7 +94,7 @@ impl Report {
 
     fn result_line(&self) -> String {
         let (run, took) = (&self.run, elapsed(self.run.elapsed_seconds() * 1e3));
-        let result = match (run.scenario.is_plc(), run.status()) {
+        let result = match (run.scenario.dialect == Dialect::PLC, run.status()) {
             (true, Status::Succeeded) if self.headline() != Headline::Verified => {
                 format!("{}, {}", super::plc::summary(run), self.headline().word())
             }

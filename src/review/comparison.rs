@@ -8,8 +8,8 @@ use similar::{Algorithm, DiffTag};
 use super::doubt::DoubtKey;
 use super::evidence::{self, Evidence, LISTED, MemberEvidence};
 use super::{Doubt, Drift, Subject, Unrepeatable, Verdict, format1, steps};
-use crate::graph::compare::same;
-use crate::graph::{Address, Ticks};
+use crate::model::compare::same;
+use crate::model::{Address, Ticks};
 use crate::record::Run;
 use crate::text::count;
 

@@ -9,8 +9,8 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::steps;
-use crate::explain::{Exception, exceptions};
-use crate::graph::{Address, LogLine, MemberId, Ticks};
+use crate::analysis::{Exception, exceptions};
+use crate::model::{Address, LogLine, MemberId, Ticks};
 use crate::record::{Logged, Period, Run};
 use crate::scenario::{Action, Literal};
 use crate::text::{count, list, short_digest};

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Current, steps};
-use crate::graph::compare::canonical;
-use crate::graph::mask::HIDDEN;
+use crate::model::compare::canonical;
+use crate::model::mask::HIDDEN;
 use crate::record::Run;
 use crate::scenario::{Action, Scenario, Source};
 use crate::text::digest;

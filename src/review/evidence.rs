@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Subject, steps};
-use crate::graph::compare::canonical;
-use crate::graph::{Address, Ticks};
+use crate::model::compare::canonical;
+use crate::model::{Address, Ticks};
 use crate::record::Run;
 use crate::scenario::Section;
 use crate::text::{digest, fit, short_digest};
@@ -203,7 +203,7 @@ pub fn listed_steps(run: &Run) -> Vec<String> {
             Some(took) if took > Ticks::ZERO => format!(" in {} s", took.seconds()),
             _ => String::new(),
         };
-        let words = format!("{section}{} ({status}{took})", step.essence());
+        let words = format!("{section}{} ({status}{took})", step.canonical_summary());
         listed.push(fit(&words, 2 * LONGEST_VALUE));
     }
     listed

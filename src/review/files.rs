@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use super::verdict::FORMAT;
 use super::{Verdict, layout};
-use crate::graph::Ticks;
+use crate::model::Ticks;
 use crate::record::folder_name;
 
 /// A verdict file, or a folder of them, that could not be read.

@@ -80,7 +80,7 @@ impl Drift {
 
 /// A verdict that counts, held against a run.
 #[derive(Clone, Debug)]
-pub struct Weighed {
+pub struct CountedVerdict {
     pub verdict: Verdict,
     /// What has changed since it was given. It stands if there is nothing.
     pub changes: Vec<String>,
@@ -89,7 +89,7 @@ pub struct Weighed {
     pub overridden_by: Option<String>,
 }
 
-impl Weighed {
+impl CountedVerdict {
     pub fn stands(&self) -> bool {
         self.changes.is_empty()
     }
@@ -128,7 +128,7 @@ pub struct ItemReview {
     /// Whether these are the verdicts given on a demo host, or those given on a real one.
     pub is_demo: bool,
     /// Each reviewer's newest verdict, and every fail that is still open. Newest first.
-    pub counted: Vec<Weighed>,
+    pub counted: Vec<CountedVerdict>,
     /// Every verdict on the item, newest first.
     pub history: Vec<Verdict>,
 }
@@ -175,15 +175,16 @@ impl ItemReview {
     }
 
     /// The fails that nobody has replaced or overridden. A stale one blocks too.
-    pub fn blockers(&self) -> impl Iterator<Item = &Weighed> {
+    pub fn blockers(&self) -> impl Iterator<Item = &CountedVerdict> {
         self.counted.iter().filter(|weighed| weighed.blocks())
     }
 
     /// The verdict that settles the item's state.
-    pub fn decisive(&self) -> Option<&Weighed> {
-        let first = |is_wanted: fn(&Weighed) -> bool| self.counted.iter().find(|w| is_wanted(w));
-        first(Weighed::blocks)
-            .or_else(|| first(Weighed::accepts))
+    pub fn decisive(&self) -> Option<&CountedVerdict> {
+        let first =
+            |is_wanted: fn(&CountedVerdict) -> bool| self.counted.iter().find(|w| is_wanted(w));
+        first(CountedVerdict::blocks)
+            .or_else(|| first(CountedVerdict::accepts))
             .or_else(|| first(|weighed| weighed.verdict.answer.accepts()))
             .or_else(|| first(|weighed| weighed.overridden_by.is_none()))
     }
@@ -243,7 +244,7 @@ impl ItemReview {
                 changes.insert(0, format!("the item read: {text}"));
             }
 
-            counted.push(Weighed {
+            counted.push(CountedVerdict {
                 verdict: verdict.clone(),
                 changes,
                 drift,

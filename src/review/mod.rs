@@ -34,7 +34,7 @@ pub use doubt::Doubt;
 pub use edits::{Edit, topology_digest};
 pub use evidence::Unrepeatable;
 pub use files::{Reviews, Unreadable, VerdictFolder};
-pub use item::{Drift, ItemReview, ItemState, Place, Weighed};
+pub use item::{CountedVerdict, Drift, ItemReview, ItemState, Place};
 pub use lifting::{Lifts, Verdicts};
 pub use matching::open_fails;
 pub use signing::Draft;

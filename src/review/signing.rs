@@ -6,7 +6,7 @@ use super::evidence::Evidence;
 use super::matching::rival_likeness;
 use super::verdict::FORMAT;
 use super::{Answer, Doubt, ItemReview, Place, Subject, Verdict};
-use crate::graph::{Address, Ticks};
+use crate::model::{Address, Ticks};
 use crate::record::{Run, unique_id};
 use crate::text::suggest;
 

@@ -7,8 +7,8 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use crate::graph::Ticks;
-use crate::graph::compare::canonical;
+use crate::model::Ticks;
+use crate::model::compare::canonical;
 use crate::record::{Run, StepStatus};
 use crate::scenario::{Action, Check, Comparator, Name, Scenario, Section, Step};
 use crate::text::{digest, short_digest};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::doubt::DoubtKey;
 use super::evidence::Evidence;
-use crate::graph::Ticks;
+use crate::model::Ticks;
 
 /// The format in which verdicts are written. Format 1 is read into the same types.
 pub const FORMAT: u32 = 2;

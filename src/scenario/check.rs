@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::Literal;
 use super::step::dotnet_number;
-use crate::graph::compare::Typed;
-use crate::graph::{Address, Format, Graph, tag};
+use crate::model::compare::Typed;
+use crate::model::{Address, Format, Graph, tag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparator {

@@ -4,10 +4,27 @@ use std::sync::Arc;
 
 use jsonc_parser::ast::Value as Node;
 
+use super::Dialect;
 use super::json::{self, span};
 use super::reader::Reader;
 use super::{
-    DALE_SUFFIX, Dialect, Findings, JudgeItem, Scenario, Section, Source, Span, dale_step, lint,
+    DALE_SUFFIX, Findings, JudgeItem, Particulars, Scenario, Section, Source, Span, dale_step, lint,
+};
+use crate::model::Capabilities;
+
+pub(super) static DIALECT: Dialect = Dialect {
+    name: "dale",
+    capabilities: Capabilities {
+        moves_equipment: false,
+        can_recycle: true,
+        pushes_changes: true,
+        lists_members: true,
+        acknowledges_writes: true,
+        has_log: true,
+        has_own_runner: true,
+    },
+    recognises: |source| source.name.ends_with(DALE_SUFFIX) && !Scenario::resembles_plc(source),
+    parse,
 };
 
 const KEYS: [&str; 11] = [
@@ -30,13 +47,13 @@ pub fn parse(source: Arc<Source>) -> Scenario {
         .strip_suffix(DALE_SUFFIX)
         .unwrap_or(&source.name);
     let nowhere = Span::default();
-    let dialect = Dialect::Dale {
+    let particulars = Particulars::Dale {
         topology: String::new(),
         topology_span: nowhere,
         steps_span: None,
         root_span: nowhere,
     };
-    let mut scenario = Scenario::empty(Arc::clone(&source), id, dialect);
+    let mut scenario = Scenario::empty(Arc::clone(&source), id, &DIALECT, particulars);
     let mut reader = Reader {
         source: &source,
         findings: Findings::default(),
@@ -69,7 +86,7 @@ fn read(reader: &mut Reader, root: &Node, scenario: &mut Scenario) {
     reader.optional_text(fields, "$schema");
     let (topology, topology_span) = reader.required_text(fields, "topology").unwrap_or_default();
     let steps_span = fields.raw("steps").map(span);
-    scenario.dialect = Dialect::Dale {
+    scenario.particulars = Particulars::Dale {
         topology,
         topology_span,
         steps_span,

@@ -6,7 +6,7 @@ use super::reader::{Fields, Reader};
 use super::{
     Action, Check, Comparator, Literal, MAX_SECONDS, Name, NameKind, Operand, Section, Span, Step,
 };
-use crate::graph::segments;
+use crate::model::segments;
 
 /// The shapes, then the keys that may stand beside one.
 const KEYS: [&str; 11] = [

@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::{Source, Span};
-use crate::graph::Mistake;
+use crate::model::Mistake;
 use crate::text::{fit, printable};
 
 /// How many errors, and how many warnings, one file reports. More would be the same mistake over again.

@@ -8,7 +8,7 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::{Findings, Source, Span, syntax};
-use crate::graph::MAX_DEPTH;
+use crate::model::MAX_DEPTH;
 
 pub fn span(node: &impl Ranged) -> Span {
     Span {

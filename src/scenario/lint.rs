@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Action, Check, Comparator, Dialect, Findings, Scenario, Section, Step};
-use crate::graph::{Address, Format, Graph, Kind, Mistake, Schema, duration, mask, writable};
+use super::{Action, Check, Comparator, Findings, Particulars, Scenario, Section, Step};
+use crate::model::{Address, Format, Graph, Kind, Mistake, Schema, duration, mask, writable};
 use crate::text::suggest;
 
 pub const AFTER_DRIVE_FIX: &str =
@@ -231,27 +231,27 @@ fn never_equal(
 /// A PLC scenario's version should rise whenever its sequence or outcomes change.
 pub fn version_against(earlier: &Scenario, scenario: &Scenario) -> Findings {
     let mut findings = Findings::default();
-    let essence = |scenario: &Scenario| -> Vec<String> {
+    let canonical_summary = |scenario: &Scenario| -> Vec<String> {
         scenario
             .steps
             .iter()
             .filter(|step| step.section != Section::Setup)
-            .map(Step::essence)
+            .map(Step::canonical_summary)
             .collect()
     };
     if let (
-        Dialect::Plc { version: old, .. },
-        Dialect::Plc {
+        Particulars::Plc { version: old, .. },
+        Particulars::Plc {
             version,
             version_span,
             ..
         },
-    ) = (&earlier.dialect, &scenario.dialect)
+    ) = (&earlier.particulars, &scenario.particulars)
         && let (Ok(before), Ok(now)) =
             (semver::Version::parse(old), semver::Version::parse(version))
         && now <= before
         && !scenario.is_broken()
-        && essence(earlier) != essence(scenario)
+        && canonical_summary(earlier) != canonical_summary(scenario)
     {
         let problem =
             "the sequence or the outcomes changed since the last run, and the version did not rise";

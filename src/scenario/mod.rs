@@ -6,6 +6,7 @@ mod check;
 mod dale;
 mod dale_step;
 mod diagnostic;
+mod dialect;
 mod json;
 pub mod lint;
 mod plan;
@@ -21,10 +22,11 @@ mod topology;
 
 use std::sync::Arc;
 
-use crate::graph::Secrets;
+use crate::model::{Capabilities, Secrets};
 
 pub use check::{Check, Comparator, Operand};
 pub use diagnostic::{Diagnostic, Findings};
+pub use dialect::Dialect;
 pub use plan::Plan;
 pub use source::{MAX_FILE_BYTES, Source, Span};
 pub use step::{Action, Literal, Name, NameKind, Section, Step, dotnet_number};
@@ -39,7 +41,8 @@ pub const MAX_SECONDS: f64 = 4_294_967.0;
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub source: Arc<Source>,
-    pub dialect: Dialect,
+    pub dialect: &'static Dialect,
+    pub particulars: Particulars,
     /// Taken from the file's name, so that a broken file has one too.
     pub id: String,
     pub title: Option<String>,
@@ -54,8 +57,9 @@ pub struct Scenario {
     pub hidden: Secrets,
 }
 
+/// The parts of a file that only its own dialect has.
 #[derive(Clone, Debug)]
-pub enum Dialect {
+pub enum Particulars {
     Dale {
         topology: String,
         topology_span: Span,
@@ -79,12 +83,8 @@ pub struct JudgeItem {
 impl Scenario {
     /// Reads a file as a scenario of the dialect that its name and content show.
     pub fn parse(source: Source) -> Self {
-        let plc = !source.name.ends_with(DALE_SUFFIX) || Self::resembles_plc(&source);
-        if plc {
-            plc::parse(Arc::new(source))
-        } else {
-            dale::parse(Arc::new(source))
-        }
+        let dialect = Dialect::of(&source);
+        (dialect.parse)(Arc::new(source))
     }
 
     /// Whether a file is a PLC scenario or nearly one, as opposed to other JSON that lies beside them.
@@ -97,10 +97,16 @@ impl Scenario {
         name.strip_suffix(".json").is_some_and(plc::is_usual_id)
     }
 
-    fn empty(source: Arc<Source>, id: &str, dialect: Dialect) -> Self {
+    fn empty(
+        source: Arc<Source>,
+        id: &str,
+        dialect: &'static Dialect,
+        particulars: Particulars,
+    ) -> Self {
         Self {
             source,
             dialect,
+            particulars,
             id: id.to_owned(),
             title: None,
             description: None,
@@ -113,8 +119,9 @@ impl Scenario {
         }
     }
 
-    pub fn is_plc(&self) -> bool {
-        matches!(self.dialect, Dialect::Plc { .. })
+    /// What the target that this scenario is written for can do.
+    pub fn capabilities(&self) -> Capabilities {
+        self.dialect.capabilities
     }
 
     pub fn is_broken(&self) -> bool {
@@ -122,17 +129,17 @@ impl Scenario {
     }
 
     pub fn topology(&self) -> Option<&str> {
-        match &self.dialect {
-            Dialect::Dale { topology, .. } if !topology.is_empty() => Some(topology),
+        match &self.particulars {
+            Particulars::Dale { topology, .. } if !topology.is_empty() => Some(topology),
             _ => None,
         }
     }
 
     /// The labels under `identity.tags`.
     pub fn tags(&self) -> &[String] {
-        match &self.dialect {
-            Dialect::Plc { tags, .. } => tags,
-            Dialect::Dale { .. } => &[],
+        match &self.particulars {
+            Particulars::Plc { tags, .. } => tags,
+            Particulars::Dale { .. } => &[],
         }
     }
 

@@ -1,7 +1,7 @@
 //! Resolves a scenario against a graph, by the rules of the host's own runner.
 
 use super::{Action, Check, Comparator, Findings, Name, NameKind, Operand, Scenario, lint};
-use crate::graph::{Address, Graph, Mistake, Role};
+use crate::model::{Address, Graph, Mistake, Role};
 use crate::text::{list, suggest};
 
 /// A scenario whose every name is an address in one graph.
@@ -186,7 +186,7 @@ impl Resolver<'_> {
             .iter()
             .filter(|_| check.comparator == Comparator::OneOf)
         {
-            if kind != crate::graph::Kind::Any && !kind.admits(&item.value) {
+            if kind != crate::model::Kind::Any && !kind.admits(&item.value) {
                 let shown = if self.graph.is_secret(&subject) {
                     "this item"
                 } else {

@@ -5,14 +5,31 @@ use std::sync::Arc;
 
 use jsonc_parser::ast::Value as Node;
 
+use super::Dialect;
 use super::json::{self, span};
 use super::reader::{Fields, Reader};
 use super::{
-    Action, Check, Comparator, Dialect, Findings, Literal, MAX_SECONDS, Name, NameKind, Operand,
-    Scenario, Section, Source, Span, Step,
+    Action, Check, Comparator, Findings, Literal, MAX_SECONDS, Name, NameKind, Operand,
+    Particulars, Scenario, Section, Source, Span, Step,
 };
-use crate::graph::Ticks;
+use crate::model::Capabilities;
+use crate::model::Ticks;
 use crate::text::{nearest, suggest};
+
+pub(super) static DIALECT: Dialect = Dialect {
+    name: "plc",
+    capabilities: Capabilities {
+        moves_equipment: true,
+        can_recycle: false,
+        pushes_changes: false,
+        lists_members: false,
+        acknowledges_writes: false,
+        has_log: false,
+        has_own_runner: false,
+    },
+    recognises: Scenario::resembles_plc,
+    parse,
+};
 
 const SECTIONS: [&str; 5] = [
     "identity",
@@ -69,12 +86,12 @@ pub fn is_usual_id(id: &str) -> bool {
 
 pub fn parse(source: Arc<Source>) -> Scenario {
     let id = source.name.strip_suffix(".json").unwrap_or(&source.name);
-    let dialect = Dialect::Plc {
+    let particulars = Particulars::Plc {
         version: String::new(),
         version_span: Span::default(),
         tags: Vec::new(),
     };
-    let mut scenario = Scenario::empty(Arc::clone(&source), id, dialect);
+    let mut scenario = Scenario::empty(Arc::clone(&source), id, &DIALECT, particulars);
     let mut reader = Reader {
         source: &source,
         findings: Findings::default(),
@@ -160,7 +177,7 @@ fn identity(reader: &mut Reader, node: &Node, scenario: &mut Scenario) -> Option
     scenario.title = reader
         .required_text(fields, "description")
         .map(|(text, _)| text);
-    scenario.dialect = Dialect::Plc {
+    scenario.particulars = Particulars::Plc {
         version,
         version_span,
         tags: reader.texts(fields, "tags"),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Action, Check, Comparator, Literal, Name, NameKind, Operand, Scenario, Source, Span};
-use crate::graph::{Address, Graph, Secrets, mask};
+use crate::model::{Address, Graph, Secrets, mask};
 
 /// Stands in the text for a number in a check, where `"***"` would not parse. It is valid JSON that
 /// nobody writes, and it is shown as `"***"`.
@@ -22,7 +22,7 @@ impl Scenario {
     /// if there is nothing to hide.
     pub fn redacted(&self, graph: &Graph) -> Option<Self> {
         // A gateway has no write-only tags.
-        if self.is_plc() {
+        if !self.capabilities().lists_members {
             return None;
         }
 
@@ -244,7 +244,10 @@ mod tests {
             assert!(!(said + &stored.source.text).contains("4711"), "{step}");
             assert!(stored.steps[0].argument().contains("***"), "{step}");
             assert_eq!(stored.steps[0].target(), real.steps[0].target());
-            assert_eq!(stored.steps[1].essence(), real.steps[1].essence());
+            assert_eq!(
+                stored.steps[1].canonical_summary(),
+                real.steps[1].canonical_summary()
+            );
             assert_eq!(
                 stored.location(&stored.steps[1]),
                 real.location(&real.steps[1])

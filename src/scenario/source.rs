@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::graph::Mistake;
+use crate::model::Mistake;
 use crate::text::digest;
 
 pub const MAX_FILE_BYTES: usize = 8 << 20;

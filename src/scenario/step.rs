@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{Check, Operand, Span};
-use crate::graph::Ticks;
-use crate::graph::compare::canonical;
+use crate::model::Ticks;
+use crate::model::compare::canonical;
 
 /// A value, with the file's own spelling of it: an integer member refuses `1.0`.
 #[derive(Clone, Debug)]
@@ -179,7 +179,7 @@ impl Step {
     }
 
     /// What the step does, whatever its layout, label and spec.
-    pub fn essence(&self) -> String {
+    pub fn canonical_summary(&self) -> String {
         self.sentence(
             &self.target(),
             &self.spell(|literal| canonical(&literal.value).to_string()),

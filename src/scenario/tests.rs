@@ -3,7 +3,7 @@ use std::sync::{Arc, LazyLock};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::graph::Graph;
+use crate::model::Graph;
 use crate::testing::{Lab, dale, parse};
 
 static SITE: LazyLock<Arc<Graph>> =
@@ -85,7 +85,7 @@ fn line_ends_and_byte_order_marks_change_nothing() {
         let steps: Vec<_> = scenario
             .steps
             .iter()
-            .map(|step| (step.essence(), scenario.location(step)))
+            .map(|step| (step.canonical_summary(), scenario.location(step)))
             .collect();
         (scenario.is_broken(), scenario.title.clone(), steps)
     };

@@ -8,19 +8,20 @@ use crossterm::event::KeyEvent;
 
 use super::state::Survey;
 use super::theme::Tone;
+use crate::analysis::Diff;
 use crate::author::Addition;
-use crate::coordinator::{Baseline, Marks, Standing, Update};
 use crate::engine::{Command, Pace};
-use crate::explain::Diff;
-use crate::graph::{Graph, LogLine, Reading};
-use crate::host::devhost::monitor::Sighting;
-use crate::host::devhost::{Recycle, Wish};
-use crate::host::gateway::TagEntry;
-use crate::project::Library;
+use crate::model::{Graph, LogLine, Reading};
 use crate::record::Run;
 use crate::report::Format;
 use crate::review::{Current, Draft, ItemReview};
 use crate::scenario::Scenario;
+use crate::session::Update;
+use crate::target::devhost::monitor::Sighting;
+use crate::target::devhost::{Recycle, StartOptions};
+use crate::target::gateway::TagEntry;
+use crate::workspace::Library;
+use crate::workspace::{Baseline, Marks, Standing};
 
 /// Tells the jobs on a host apart, so that late news of an earlier one is not taken for news of this one.
 pub type Ticket = u64;
@@ -104,7 +105,7 @@ pub enum HostJob {
     Play {
         scenario: Arc<Scenario>,
         pace: Pace,
-        wish: Wish,
+        options: StartOptions,
         pins: Vec<String>,
     },
     Batch(Vec<Arc<Scenario>>),

@@ -20,8 +20,9 @@ use std::time::{Duration, Instant};
 
 pub use theme::Theme;
 
-use crate::coordinator::{Hosts, Signal, Workspace, interruption};
 use crate::record::Run;
+use crate::session::{Hosts, Signal, interruption};
+use crate::workspace::Workspace;
 use effects::Performer;
 use message::{Effect, Message, TerminalJob};
 use screen::Screen;

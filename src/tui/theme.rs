@@ -7,8 +7,8 @@ use include_dir::{Dir, include_dir};
 use ratatui::style::{Color, Modifier, Style};
 use serde::Deserialize;
 
-use crate::project::user_config;
 use crate::text::suggest;
+use crate::workspace::user_config;
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes");
 const FORMAT: u32 = 1;

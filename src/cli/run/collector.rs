@@ -7,15 +7,17 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use super::Args;
+use crate::analysis::Diff;
 use crate::cli::output::{Exit, Outcome, Output, deliver, print, say};
-use crate::coordinator::{Progress, Workspace};
-use crate::explain::Diff;
-use crate::project::Library;
 use crate::record::Run;
 use crate::report::{Junit, Report, Tally, last_words, plc, stray_json};
 use crate::review::Stray;
+use crate::scenario::Dialect;
 use crate::scenario::Scenario;
+use crate::session::Progress;
 use crate::text::{count, one_line};
+use crate::workspace::Library;
+use crate::workspace::Workspace;
 
 pub struct Collector<'a> {
     args: &'a Args,
@@ -85,7 +87,7 @@ impl<'a> Collector<'a> {
 
     fn take_report(&mut self, index: usize, report: &Report) {
         let run = &report.run;
-        let json = match (self.output.is_json, run.scenario.is_plc()) {
+        let json = match (self.output.is_json, run.scenario.dialect == Dialect::PLC) {
             (true, true) => plc::result(run),
             (true, false) => report.json(),
             (false, _) => {

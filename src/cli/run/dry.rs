@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::cli::context::Context;
 use crate::cli::output::{Exit, Outcome};
-use crate::coordinator::Hosts;
 use crate::scenario::Scenario;
+use crate::session::Hosts;
 use crate::text::{count, one_line};
 
 pub fn run(context: &Context, hosts: &Hosts, scenarios: &[Arc<Scenario>]) -> Outcome {

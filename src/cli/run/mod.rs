@@ -9,8 +9,8 @@ use super::context::{Context, block_on, seconds};
 use super::gate::Gate;
 use super::output::{Exit, Outcome, ShapeFlag, usage};
 use super::selection::Selection;
-use crate::coordinator::{Stop, Suite};
-use crate::host::devhost::Wish;
+use crate::session::{Stop, Suite};
+use crate::target::devhost::StartOptions;
 use collector::Collector;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
@@ -72,7 +72,9 @@ impl Args {
         if self.dry_run {
             return dry::run(context, &hosts, &chosen);
         } else if self.engine == Engine::Host
-            && chosen.iter().all(|scenario| scenario.is_plc())
+            && chosen
+                .iter()
+                .all(|scenario| !scenario.capabilities().has_own_runner)
             && !chosen.is_empty()
         {
             return Err(usage(
@@ -84,7 +86,7 @@ impl Args {
                 .into_iter()
                 .flat_map(|scenario| std::iter::repeat_n(scenario, self.repeat.into()))
                 .collect(),
-            wish: Wish {
+            options: StartOptions {
                 restart: self.restart,
                 in_place: self.in_place,
                 fresh: self.fresh,
@@ -99,7 +101,7 @@ impl Args {
         };
         let collector = RefCell::new(Collector::new(&self, &suite.scenarios, context.output));
         block_on(async {
-            let (stop, interruption) = (suite.stop.clone(), crate::coordinator::interruption());
+            let (stop, interruption) = (suite.stop.clone(), crate::session::interruption());
             tokio::spawn(async move {
                 interruption.await;
                 stop.stop("the run was interrupted");

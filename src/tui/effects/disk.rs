@@ -8,17 +8,17 @@ use std::time::Instant;
 
 use atomic_write_file::AtomicWriteFile;
 
+use crate::analysis::Diff;
 use crate::author::{Addition, insert};
-use crate::coordinator::Workspace;
-use crate::explain::Diff;
-use crate::graph::Graph;
-use crate::project::Library;
-use crate::report::Book;
+use crate::model::Graph;
+use crate::report::ReportSet;
 use crate::review::Verdict;
 use crate::scenario::{Scenario, Source};
 use crate::tui::message::{Effect, Message, Subject};
 use crate::tui::state::Survey;
 use crate::tui::theme::Tone;
+use crate::workspace::Library;
+use crate::workspace::Workspace;
 
 pub struct Disk {
     effects: Sender<Effect>,
@@ -142,7 +142,9 @@ impl Clerk {
                     let diff = Diff::between(&baseline.run, &run);
                     (Box::new(baseline), diff)
                 });
-                self.tell(Message::Compared(compared));
+                self.tell(Message::Compared(
+                    compared.map_err(|error| error.to_string()),
+                ));
             }
             Effect::Insert {
                 scenario,
@@ -199,10 +201,10 @@ impl Clerk {
         survey
     }
 
-    fn book(&self, subject: Subject) -> Book {
+    fn book(&self, subject: Subject) -> ReportSet {
         let workspace = &self.workspace;
         match subject {
-            Subject::Run(run) => Book::of(workspace.report(run)),
+            Subject::Run(run) => ReportSet::of(workspace.report(run)),
             Subject::Project(library) => {
                 let scenarios = library.scenarios.iter();
                 let runs = scenarios.filter_map(|scenario| workspace.latest(&scenario.id));
@@ -231,7 +233,8 @@ impl Clerk {
             graph,
             after,
             addition,
-        )?;
+        )
+        .map_err(|error| error.to_string())?;
         let mut file = AtomicWriteFile::open(&path).map_err(failed)?;
         file.write_all(&bytes)
             .and_then(|()| file.commit())

@@ -6,15 +6,13 @@ use std::time::Instant;
 
 use tokio::runtime::Runtime;
 
-use crate::coordinator::{
-    Host, Hosts, Job, Progress, Recycler, Remote, Session, Standing, Stop, Suite, Workspace,
-    why_no_user,
-};
 use crate::engine::Command;
-use crate::host::devhost::{Facts, Recycle, Recycled, Wish};
 use crate::report;
+use crate::session::{Host, Hosts, Job, Progress, Recycler, Remote, Session, Stop, Suite};
+use crate::target::devhost::{HostFacts, Recycle, Recycled, StartOptions};
 use crate::tui::message::{HostJob, Message, Ticket};
 use crate::tui::theme::Tone;
+use crate::workspace::{Standing, Workspace, why_no_user};
 
 enum Work {
     Play(Box<Session>, Host),
@@ -71,7 +69,7 @@ impl HostDesk {
             HostJob::Play {
                 scenario,
                 pace,
-                wish,
+                options,
                 pins,
             } => {
                 let host = self.hosts.of(&scenario);
@@ -79,7 +77,7 @@ impl HostDesk {
                     Job {
                         scenario,
                         host: host.clone(),
-                        wish,
+                        options,
                         by_host: false,
                         timeout: None,
                         pins,
@@ -91,12 +89,15 @@ impl HostDesk {
             }
             HostJob::Batch(scenarios) => {
                 // Whoever confirms a suite's writes asks for one more try of a refused password.
-                if scenarios.iter().any(|scenario| scenario.is_plc()) {
+                if scenarios
+                    .iter()
+                    .any(|scenario| scenario.capabilities().moves_equipment)
+                {
                     self.hosts.gateway.allow_another_login();
                 }
                 Work::Batch(Suite {
                     scenarios,
-                    wish: Wish::default(),
+                    options: StartOptions::default(),
                     by_host: false,
                     timeout: None,
                     fail_fast: false,
@@ -205,9 +206,10 @@ impl Worker {
         lease.acquire("a recycle", false).await?;
 
         let recycled = async {
-            let mut facts = Facts::default();
+            let mut facts = HostFacts::default();
             let recycler =
-                Recycler::contact(&self.workspace, host, Wish::default(), &mut facts).await?;
+                Recycler::contact(&self.workspace, host, StartOptions::default(), &mut facts)
+                    .await?;
             let configuration = host.configuration().await?;
             recycler.recycle(how, &configuration.graph).await
         };

@@ -13,9 +13,10 @@ use tokio::runtime::Runtime;
 
 use super::message::{Effect, Message, TerminalJob};
 use super::state::App;
-use crate::coordinator::{Hosts, Workspace};
-use crate::host::devhost::conceal;
-use crate::project::follow;
+use crate::session::Hosts;
+use crate::target::devhost::conceal;
+use crate::workspace::Workspace;
+use crate::workspace::follow;
 use disk::Disk;
 use host::HostDesk;
 use watchers::Watchers;

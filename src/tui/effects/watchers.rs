@@ -9,13 +9,14 @@ use tokio::runtime::Handle;
 use tokio::task::AbortHandle;
 use tokio::time::sleep;
 
-use crate::coordinator::{Host, Hosts, Workspace};
-use crate::graph::Reading;
-use crate::host::Fault;
-use crate::host::devhost::monitor::{self, Sighting};
-use crate::host::gateway::Gateway;
+use crate::model::Reading;
+use crate::session::{Host, Hosts};
+use crate::target::Fault;
+use crate::target::devhost::monitor::{self, Sighting};
+use crate::target::gateway::Gateway;
 use crate::tui::message::{Message, Ticket};
 use crate::tui::state::{App, Job};
+use crate::workspace::Workspace;
 
 const POLL: Duration = Duration::from_secs(1);
 /// Resting this long for each tag keeps the rate under 20 requests a second.

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Cursor;
-use crate::coordinator::Marks;
-use crate::explain::{Explanation, would_have_held};
-use crate::graph::Graph;
+use crate::analysis::{Explanation, would_have_held};
+use crate::model::Graph;
 use crate::record::Run;
 use crate::report::{Caution, Report};
 use crate::review::{Assessment, Current, ItemReview, assess};
 use crate::scenario::Scenario;
+use crate::workspace::Marks;
 
 pub struct Deck {
     /// The file as it is now.

@@ -6,7 +6,7 @@ use serde_json::Value;
 use tui_input::Input;
 
 use super::Cursor;
-use crate::graph::{Format, Graph, Kind, MemberId, Schema, duration, field, writable};
+use crate::model::{Format, Graph, Kind, MemberId, Schema, duration, field, writable};
 
 pub struct Editor {
     pub graph: Arc<Graph>,

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use tui_input::Input;
 
 use super::Cursor;
-use crate::graph::Graph;
-use crate::host::gateway::TagEntry;
+use crate::model::Graph;
 use crate::scenario::Scenario;
+use crate::target::gateway::TagEntry;
 use crate::text::matches;
 
 #[derive(Clone, Debug)]
@@ -64,7 +64,7 @@ impl Explorer {
                 Some(contract) => (2, if contract.drivable { "input" } else { "output" }),
                 None => (
                     2,
-                    if member.is_writable() && !scenario.is_plc() {
+                    if member.is_writable() && !scenario.capabilities().moves_equipment {
                         "settable"
                     } else {
                         ""

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{App, Overlay};
-use crate::graph::{Graph, MemberId, Reading, Ticks};
+use crate::model::{Graph, MemberId, Reading, Ticks};
 use crate::record::{Run, Timeline};
 
 /// Bounds the memory of a player that is left open.
@@ -87,7 +87,7 @@ impl App {
         if self
             .deck
             .as_ref()
-            .is_some_and(|deck| deck.scenario.is_plc())
+            .is_some_and(|deck| !deck.scenario.capabilities().pushes_changes)
         {
             &self.gateway
         } else {

@@ -176,7 +176,7 @@ impl App {
             && self
                 .deck
                 .as_ref()
-                .is_some_and(|deck| deck.scenario.is_plc())
+                .is_some_and(|deck| !deck.scenario.capabilities().pushes_changes)
     }
 
     /// The tags to poll: those that are on screen.

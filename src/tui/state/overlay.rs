@@ -6,8 +6,8 @@ use std::time::Instant;
 use tui_input::Input;
 
 use super::{Cursor, Editor, Explorer, Scroll, Toned};
-use crate::explain::Diff;
-use crate::graph::LogLine;
+use crate::analysis::Diff;
+use crate::model::LogLine;
 use crate::record::Run;
 use crate::review::Answer;
 use crate::text::matches;

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use tui_input::Input;
 
 use super::Cursor;
-use crate::coordinator::Standing;
-use crate::graph::Graph;
-use crate::project::Library;
+use crate::model::Graph;
 use crate::review::ItemState;
 use crate::scenario::{Findings, Scenario};
 use crate::text::matches;
+use crate::workspace::Library;
+use crate::workspace::Standing;
 
 /// What takes reading the runs, the verdicts and the remembered configurations to know.
 #[derive(Default)]
@@ -88,7 +88,7 @@ impl Shelf {
             .then_some("needs review"),
             findings.has_errors().then_some("broken errors"),
             (!findings.warnings().is_empty()).then_some("warnings"),
-            Some(if scenario.is_plc() { "plc" } else { "" }),
+            Some(scenario.dialect.name),
         ];
         let names = [
             Some(&*scenario.id),

@@ -1,5 +1,5 @@
 use super::Seat;
-use crate::graph::Ticks;
+use crate::model::Ticks;
 use crate::record::Run;
 use crate::review::{Answer, Verdict};
 use crate::testing::Lab;

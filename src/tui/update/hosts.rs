@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::Done;
 use crate::engine::{Command, Phase};
-use crate::graph::compare::same;
-use crate::graph::{Address, Graph, MemberId, Reading, Ticks};
-use crate::host::devhost::Recycle;
-use crate::host::devhost::monitor::Sighting;
+use crate::model::compare::same;
+use crate::model::{Address, Graph, MemberId, Reading, Ticks};
+use crate::target::devhost::Recycle;
+use crate::target::devhost::monitor::Sighting;
 use crate::tui::action::Action;
 use crate::tui::message::HostJob;
 use crate::tui::state::{App, Contact, Cursor, Deed, Job, Live, Overlay, Scroll};
@@ -103,11 +103,9 @@ impl App {
         } else {
             &self.host.graph
         };
-        let Some(deck) = self
-            .deck
-            .as_mut()
-            .filter(|deck| is_idle && deck.is_on_record && deck.scenario.is_plc() == is_plc)
-        else {
+        let Some(deck) = self.deck.as_mut().filter(|deck| {
+            is_idle && deck.is_on_record && deck.scenario.capabilities().pushes_changes != is_plc
+        }) else {
             return;
         };
         let Some(run) = &deck.run else { return };

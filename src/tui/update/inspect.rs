@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use super::Done;
-use crate::coordinator::Baseline;
-use crate::explain::Diff;
-use crate::graph::LogLine;
-use crate::host::gateway::TagEntry;
+use crate::analysis::Diff;
+use crate::model::LogLine;
+use crate::target::gateway::TagEntry;
 use crate::tui::action::Action;
 use crate::tui::message::Effect;
 use crate::tui::state::{
     App, Choice, Comparison, Cursor, Deed, Explorer, Focus, LogView, Overlay, Stage,
 };
 use crate::tui::theme::Tone;
+use crate::workspace::Baseline;
 
 impl App {
     pub(super) fn scrub(&mut self, by: isize, is_far: bool) -> Done {
@@ -56,7 +56,7 @@ impl App {
             return Ok(());
         }
         let (scenario, graph) = (self.deck()?.shown(), self.scene().graph);
-        let browses = scenario.is_plc() && !self.setting.is_recorded;
+        let browses = !scenario.capabilities().lists_members && !self.setting.is_recorded;
         if graph.len() == 0 && !browses {
             return Err(
                 "the members of this topology are not known yet. Run the scenario once".to_owned(),
@@ -209,10 +209,10 @@ impl App {
     fn fetch_log(&mut self) {
         let (graph, has_run) = (Arc::clone(self.scene().graph), self.run().is_some());
         let is_reachable = !self.setting.is_recorded
-            && !self
+            && self
                 .deck
                 .as_ref()
-                .is_some_and(|deck| deck.scenario.is_plc());
+                .is_none_or(|deck| deck.scenario.capabilities().has_log);
         if let Some(Overlay::Logs(log)) = self.overlays.last_mut() {
             log.fetched = (!is_reachable).then(|| Err("there is no DevHost to ask".to_owned()));
             let fetch = Effect::FetchLog(graph, log.block.clone().filter(|_| log.shows_messages));

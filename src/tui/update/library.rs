@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::Done;
-use crate::coordinator::{Marks, Standing};
 use crate::engine::Pace;
-use crate::graph::Graph;
-use crate::project::Library;
+use crate::model::Graph;
 use crate::record::{Run, Status};
 use crate::text::count;
 use crate::tui::message::{Effect, HostJob, TerminalJob};
 use crate::tui::state::{App, Deck, Deed, Focus, Job, Overlay, Survey};
 use crate::tui::theme::Tone;
+use crate::workspace::Library;
+use crate::workspace::{Marks, Standing};
 
 impl App {
     pub(super) fn library_changed(&mut self, library: Library) {
@@ -41,10 +41,9 @@ impl App {
         self.shelf.library = Some(Arc::new(library));
         self.relist();
         self.survey();
-        let is_runnable = self
-            .deck
-            .as_ref()
-            .is_some_and(|deck| !deck.scenario.is_plc() && !deck.scenario.is_broken());
+        let is_runnable = self.deck.as_ref().is_some_and(|deck| {
+            !deck.scenario.capabilities().moves_equipment && !deck.scenario.is_broken()
+        });
         if was_saved && self.reruns_on_save && is_runnable && !self.is_mid_run() {
             let started = self.start(Pace::Free, false);
             self.settle(started);
@@ -169,7 +168,7 @@ impl App {
 
     pub(super) fn toggle_rerun(&mut self) -> Done {
         self.needs_host()?;
-        if self.deck()?.scenario.is_plc() {
+        if self.deck()?.scenario.capabilities().moves_equipment {
             return Err(
                 "a PLC scenario moves real equipment, so saving it never runs it".to_owned(),
             );
@@ -201,7 +200,7 @@ impl App {
             .collect();
         let left_out = scenarios
             .extract_if(.., |scenario| {
-                scenario.is_plc() && !self.setting.has_gateway
+                scenario.capabilities().moves_equipment && !self.setting.has_gateway
             })
             .count();
         let left_out = (left_out > 0).then(|| {
@@ -221,7 +220,7 @@ impl App {
         self.notice = left_out.map(|words| (Tone::Warn, words));
         let writes: Vec<_> = scenarios
             .iter()
-            .filter(|scenario| scenario.is_plc())
+            .filter(|scenario| scenario.capabilities().moves_equipment)
             .flat_map(|s| super::pages::writes(s))
             .collect();
         let job = HostJob::Batch(scenarios);

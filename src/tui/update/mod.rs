@@ -19,7 +19,7 @@ use super::message::{Effect, Message, TerminalJob};
 use super::state::{App, Choice, Cursor, Deed, Live, Overlay, Picker, Scroll, Toned, Typed};
 use super::theme::Tone;
 use crate::engine::Pace;
-use crate::project::Library;
+use crate::workspace::Library;
 
 pub use pages::{about, step_page};
 

@@ -118,7 +118,7 @@ pub fn about(app: &App, whole: bool) -> Vec<Toned> {
             );
             let facts = report.facts().into_iter().filter(|_| whole);
             lines.extend(facts.map(|(name, value)| (Tone::Dim, format!("{name}: {value}"))));
-            if whole && scenario.is_plc() {
+            if whole && scenario.capabilities().moves_equipment {
                 lines.extend([gap(), (Tone::Accent, "Written so far".to_owned())]);
                 lines.extend(
                     report

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{Done, pages};
-use crate::coordinator::why_no_rewind;
 use crate::engine::{Afterwards, Command, Pace, Phase};
-use crate::graph::Ticks;
-use crate::host::devhost::Wish;
+use crate::model::Ticks;
+use crate::session::why_no_rewind;
+use crate::target::devhost::StartOptions;
 use crate::tui::action::Action;
 use crate::tui::message::{Effect, HostJob};
 use crate::tui::state::{App, Contact, Deed, Focus, Job, Overlay, SPEEDS, Scroll, Toned};
@@ -34,14 +34,14 @@ impl App {
                 "the file has errors, so it cannot run. o opens it at the first".to_owned(),
             );
         }
-        let wish = Wish {
+        let options = StartOptions {
             restart: take_over,
-            ..Wish::default()
+            ..StartOptions::default()
         };
         let job = HostJob::Play {
             scenario: Arc::clone(&scenario),
             pace,
-            wish,
+            options,
             pins: deck.marks.pins.clone(),
         };
         let current = self
@@ -72,7 +72,7 @@ impl App {
             .flatten()
             .map(|words| (Tone::Text, words))
             .collect();
-        match scenario.is_plc() {
+        match scenario.capabilities().moves_equipment {
             true => self.confirm_writes(
                 [questions, pages::writes(&scenario)].concat(),
                 Deed::Host(job),
@@ -117,7 +117,7 @@ impl App {
         self.job = Some(match &job {
             HostJob::Play { scenario, .. } => Job::Play {
                 id: scenario.id.clone(),
-                is_plc: scenario.is_plc(),
+                is_plc: scenario.capabilities().moves_equipment,
                 phase: None,
             },
             HostJob::Batch(all) => Job::Batch {
@@ -168,7 +168,7 @@ impl App {
     }
 
     pub(super) fn go(&mut self, pace: Pace) -> Done {
-        let is_plc = self.deck()?.scenario.is_plc();
+        let is_plc = self.deck()?.scenario.capabilities().moves_equipment;
         match self.phase() {
             None if self.live().is_lost() && self.deck()?.is_own_run => {
                 return Err("the host is gone. r tries a new run".into());
@@ -263,7 +263,7 @@ impl App {
     pub(super) fn retry(&mut self) -> Done {
         let (step, scenario) = (self.failed_step()?, Arc::clone(self.deck()?.shown()));
         let command = Command::Afterwards(Afterwards::Retry);
-        match scenario.is_plc() {
+        match scenario.capabilities().moves_equipment {
             true => self.confirm_writes(
                 pages::writes_of("Repeating the step", &scenario.steps[step..=step]),
                 Effect::Send(command).into(),

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::coordinator::{Standing, Update};
 use crate::engine::{Command, Phase};
 use crate::record::{Ending, Event, Run, Status, StorageFault};
 use crate::report::last_words;
+use crate::session::Update;
 use crate::tui::message::Effect;
 use crate::tui::state::{App, Deck, Job};
 use crate::tui::theme::Tone;
+use crate::workspace::Standing;
 
 impl App {
     pub(super) fn session_news(&mut self, update: Update) {
@@ -33,7 +34,7 @@ impl App {
     }
 
     fn opened(&mut self, run: Run) {
-        if !run.scenario.is_plc() && run.graph.len() > 0 {
+        if run.scenario.capabilities().lists_members && run.graph.len() > 0 {
             let host = &mut self.host;
             *host = crate::tui::state::Live {
                 graph: Arc::clone(&run.graph),
@@ -42,7 +43,7 @@ impl App {
             (host.stepped, host.demo) = (run.header.host.stepped, run.header.host.demo);
         }
         // A PLC run reads only what its steps ask for, so its tiles start from the latest poll.
-        if run.scenario.is_plc() && !self.gateway.is_lost() {
+        if !run.scenario.capabilities().pushes_changes && !self.gateway.is_lost() {
             self.send(Command::Observed(self.gateway.readings()));
         }
         self.set_phase(Phase::Running);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Done;
 use crate::author::Addition;
 use crate::engine::Command;
-use crate::graph::compare::same;
+use crate::model::compare::same;
 use crate::record::Run;
 use crate::scenario::Scenario;
 use crate::tui::message::Effect;
@@ -81,7 +81,7 @@ impl App {
         self.deck_mut()?.scrub = None;
         let words = (Tone::Text, format!("  {path} = {value}"));
         let write = Effect::Send(Command::Write(path, value.into()));
-        if self.deck()?.scenario.is_plc() {
+        if self.deck()?.scenario.capabilities().moves_equipment {
             self.confirm_writes(vec![words], write.into())
         } else {
             self.ask_for(write)
@@ -92,7 +92,7 @@ impl App {
     pub(super) fn add(&mut self) -> Done {
         self.needs_host()?;
         let (deck, run) = (self.deck()?, self.some_run()?);
-        if deck.scenario.is_plc() {
+        if deck.scenario.capabilities().moves_equipment {
             return Err("checks cannot be added to a PLC scenario from here".to_owned());
         }
         let keep = |write: &crate::record::Write| {

@@ -4,8 +4,8 @@ use ratatui::layout::Rect;
 
 use super::chart::{Chart, Curve};
 use super::ink::{Ink, padded, take_left, take_top, toned};
+use crate::analysis::Plot;
 use crate::record::Run;
-use crate::report::Plot;
 use crate::text::age;
 use crate::tui::state::{App, Comparison, Scroll};
 use crate::tui::theme::Tone;

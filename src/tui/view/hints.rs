@@ -3,9 +3,9 @@
 use ratatui::layout::Rect;
 
 use super::ink::{Ink, toned, width};
-use crate::coordinator::why_no_rewind;
 use crate::engine::Phase;
 use crate::record::Status;
+use crate::session::why_no_rewind;
 use crate::tui::action::{Action, Binding};
 use crate::tui::state::{App, Focus, Overlay, Purpose, Stage, Toned};
 use crate::tui::theme::Tone;
@@ -191,7 +191,7 @@ fn offers(app: &App) -> Vec<Action> {
     let on_tile = [ChartSelected, Add, Pane(1)]
         .into_iter()
         .filter(|_| app.overlays.is_empty() && app.focus == Focus::Tiles);
-    let is_plc = deck.is_some_and(|deck| deck.scenario.is_plc());
+    let is_plc = deck.is_some_and(|deck| !deck.scenario.capabilities().has_log);
     let can_work = |action: &Action| match action {
         Rewind => app.run().is_some_and(|run| why_no_rewind(run).is_none()),
         Speed(_) => app.live().stepped,

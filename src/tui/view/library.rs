@@ -4,13 +4,13 @@ use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
 use super::ink::{Ink, padded, take_bottom, take_top, toned, wrapped};
-use crate::coordinator::Standing;
 use crate::record::Status;
 use crate::review::{Headline, ItemState};
 use crate::scenario::Scenario;
 use crate::text::{age, count, pad};
 use crate::tui::state::{App, Focus, Toned};
 use crate::tui::theme::Tone;
+use crate::workspace::Standing;
 
 pub fn status_tone(status: Status) -> Tone {
     match status {

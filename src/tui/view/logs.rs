@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::ink::{Ink, padded, take_bottom, toned, wrapped};
 use super::timeline;
-use crate::graph::{Level, LogLine, Ticks};
+use crate::model::{Level, LogLine, Ticks};
 use crate::text::fit;
 use crate::tui::state::{App, LogView, Toned};
 use crate::tui::theme::Tone;

@@ -166,7 +166,7 @@ fn state(app: &App, deck: &Deck) -> Vec<Toned> {
         (run.is_some_and(|run| run.is_changed_by_hand()), "by hand"),
         (run.is_some_and(|run| run.is_racy()), "racy"),
         (
-            run.is_some_and(|run| run.paused > crate::graph::Ticks::ZERO && run.ending.is_some()),
+            run.is_some_and(|run| run.paused > crate::model::Ticks::ZERO && run.ending.is_some()),
             "was paused",
         ),
         (run.is_some() && deck.is_changed(), "file changed"),
@@ -203,16 +203,14 @@ fn remarks(app: &App, deck: &Deck, columns: u16) -> Vec<Toned> {
         let written = |write: &crate::record::Write| {
             format!("{} = {}", run.graph[write.member].name, write.value)
         };
-        let writes = run
-            .writes
-            .iter()
-            .rev()
-            .filter(|write| write.hand || (run.scenario.is_plc() && run.ending.is_none()));
+        let writes = run.writes.iter().rev().filter(|write| {
+            write.hand || (run.scenario.capabilities().moves_equipment && run.ending.is_none())
+        });
         let writes: Vec<String> = writes
             .filter(|write| write.accepted != Some(false))
             .map(written)
             .collect();
-        let what = if run.scenario.is_plc() {
+        let what = if run.scenario.capabilities().moves_equipment {
             "written, latest first (E has all)"
         } else {
             "by hand"

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::ink::toned;
-use crate::graph::display::Reader;
-use crate::graph::{Address, Reading, Severity, mask};
-use crate::report::Plot;
+use crate::analysis::Plot;
+use crate::model::display::Reader;
+use crate::model::{Address, Reading, Severity, mask};
 use crate::tui::state::{Scene, Showing, Toned};
 use crate::tui::theme::Tone;
 

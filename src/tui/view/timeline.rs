@@ -3,8 +3,8 @@
 use ratatui::layout::Rect;
 
 use super::ink::{Ink, padded, take_right, toned};
-use crate::graph::Ticks;
-use crate::report::Plot;
+use crate::analysis::Plot;
+use crate::model::Ticks;
 use crate::text::list;
 use crate::tui::state::{App, Scene};
 use crate::tui::theme::Tone;
@@ -80,7 +80,7 @@ pub fn draw(ink: &mut Ink, area: Rect, app: &App) {
 }
 
 fn changes(scene: Scene) -> String {
-    let changed_now = |(id, member): (_, &'_ crate::graph::Member)| {
+    let changed_now = |(id, member): (_, &'_ crate::model::Member)| {
         let point = scene
             .timeline
             .points(id, scene.frame)

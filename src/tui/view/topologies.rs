@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::ink::{Ink, padded, take_left, toned};
-use crate::graph::Graph;
+use crate::model::Graph;
 use crate::scenario::Topology;
 use crate::text::list;
 use crate::tui::state::{App, Cursor, Scroll, Toned};

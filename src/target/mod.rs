@@ -1,0 +1,96 @@
+//! Clients for the two kinds of host, behind one [`Target`] that the engine drives.
+
+pub mod devhost;
+pub mod gateway;
+mod http;
+pub mod shared_file;
+
+use serde_json::Value;
+
+use crate::model::{Change, LogLine, MemberId, Reading, Secrets, Ticks};
+
+pub use reqwest::Url;
+
+/// The most that one HTTP reply or one hub record may hold.
+const MAX_REPLY_BYTES: usize = 64 << 20;
+
+/// Whether a URL names this machine.
+pub fn is_loopback(url: &Url) -> bool {
+    matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
+}
+
+/// Why a request did not work. Each message names the cause and, where there is one, the next thing to do.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Fault {
+    /// The host said no, and that fails the step.
+    #[error("{0}")]
+    Refused(String),
+    /// The step could not find out, and the host can still be used.
+    #[error("{0}")]
+    Unknown(String),
+    /// The host is gone, or is no longer as the run left it.
+    #[error("{0}")]
+    Lost(String),
+}
+
+impl Fault {
+    /// The same fault with secrets hidden, since it may quote a host that quotes a request.
+    pub fn without(self, secrets: &Secrets) -> Self {
+        match self {
+            Self::Refused(why) => Self::Refused(secrets.hide(&why)),
+            Self::Unknown(why) => Self::Unknown(secrets.hide(&why)),
+            Self::Lost(why) => Self::Lost(secrets.hide(&why)),
+        }
+    }
+}
+
+/// The answer to a write that was taken.
+#[derive(Debug, Default)]
+pub struct Ack {
+    /// Why the write may not have been applied, if the block or the PLC did not confirm it.
+    pub warning: Option<String>,
+}
+
+/// What a run is played against.
+pub trait Target {
+    /// A stepped target moves its clock only when told. Only it can advance, hop and be rewound.
+    fn is_stepped(&self) -> bool;
+
+    /// The time since the run began.
+    fn now(&self) -> Ticks;
+
+    /// Sets a member or drives a contract, once. `json` is sent as it is spelt.
+    async fn write(&mut self, member: MemberId, json: &str) -> Result<Ack, Fault>;
+
+    /// A member's value, or what its block last wrote to a contract. `None` if it never did.
+    async fn read(&mut self, member: MemberId) -> Result<Option<Reading>, Fault>;
+
+    /// Moves a stepped clock by `span`, or with `None` to the next scheduled instant.
+    async fn move_clock(&mut self, _span: Option<Ticks>) -> Result<(), Fault> {
+        Err(Fault::Unknown(
+            "this host's clock cannot be moved".to_owned(),
+        ))
+    }
+
+    /// Waits until there may be changes to take. Dropping the future loses nothing.
+    async fn changed(&mut self) -> Result<(), Fault> {
+        std::future::pending().await
+    }
+
+    fn take_changes(&mut self) -> Vec<Change>;
+
+    /// The host's log since it was last taken.
+    async fn take_log(&mut self) -> Vec<LogLine> {
+        Vec::new()
+    }
+
+    /// The reply to the latest read or write, where the dialect keeps replies.
+    fn take_response(&mut self) -> Value {
+        Value::Null
+    }
+
+    /// Makes sure that nobody else has moved or recycled the host.
+    async fn confirm(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
+}

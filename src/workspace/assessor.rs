@@ -1,0 +1,251 @@
+//! Reads what an assessment needs from the project: verdicts, today's files and the latest runs.
+//!
+//! Nothing is decided here. That is left to [`assess`], so that every verb and screen agrees.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Arc, OnceLock};
+
+use super::{Standing, Workspace};
+use crate::record::{Run, folder_name, time_in_name};
+use crate::report::{Report, ReportSet};
+use crate::review::{
+    Current, ItemReview, Lifts, Place, Stray, VerdictFolder, Verdicts, assess, open_fails,
+};
+use crate::scenario::{DALE_SUFFIX, Scenario, Source, TOPOLOGY_SUFFIX};
+use crate::workspace::{Library, read_source};
+
+/// Holds what all scenarios share, so that assessing many of them reads that only once. It is made
+/// for one command or one look at the project, and does not see later changes.
+pub struct Assessor<'a> {
+    workspace: &'a Workspace,
+    /// The verdicts on scenarios that have no file any more.
+    gone: Arc<Vec<VerdictFolder>>,
+    /// The lifts in all folders. They are read only if some fail seems to be open.
+    all_lifts: OnceLock<Arc<Lifts>>,
+}
+
+impl Workspace {
+    pub fn assessor(&self) -> Assessor<'_> {
+        Assessor {
+            workspace: self,
+            gone: Arc::new(self.folders_of_gone_scenarios()),
+            all_lifts: OnceLock::new(),
+        }
+    }
+
+    /// Assesses one run.
+    pub fn report(&self, run: Arc<Run>) -> Report {
+        self.assessor().report(run)
+    }
+
+    fn folders_of_gone_scenarios(&self) -> Vec<VerdictFolder> {
+        let judged = match self.reviews.scenarios() {
+            Ok(names) => names,
+            Err(unreadable) => return vec![VerdictFolder::of_unlisted(unreadable)],
+        };
+        if judged.is_empty() {
+            return Vec::new();
+        }
+
+        // Where runs from elsewhere are judged without the scenarios, none can be said to be gone.
+        let Ok(entries) = std::fs::read_dir(&self.project.scenarios) else {
+            return Vec::new();
+        };
+        let mut present = HashSet::new();
+        for entry in entries.flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let id = name
+                .strip_suffix(DALE_SUFFIX)
+                .or(name.strip_suffix(".json"));
+            present.extend(id.map(folder_name));
+        }
+
+        let gone = judged.iter().filter(|name| !present.contains(*name));
+        gone.map(|name| self.reviews.load(name)).collect()
+    }
+}
+
+impl Assessor<'_> {
+    /// The project as it is now, for a scenario as it was run or as it was last read.
+    pub fn current(&self, scenario: &Scenario) -> Current {
+        let file = self.workspace.project.read(&scenario.id);
+        self.current_with(scenario, file.map(Arc::new))
+    }
+
+    fn current_with(&self, scenario: &Scenario, file: Option<Arc<Scenario>>) -> Current {
+        let topology = file.as_deref().unwrap_or(scenario).topology();
+        Current {
+            verdicts: self.verdicts(&scenario.id),
+            topology: topology.and_then(|id| self.topology_file(id)),
+            scenario: file,
+        }
+    }
+
+    fn topology_file(&self, id: &str) -> Option<Arc<Source>> {
+        let name = folder_name(id) + TOPOLOGY_SUFFIX;
+        let path = self.workspace.project.topologies().join(name);
+        path.is_file().then(|| Arc::new(read_source(&path)))
+    }
+
+    fn verdicts(&self, id: &str) -> Verdicts {
+        let own = self.workspace.reviews.load(id);
+        let folders: Vec<&VerdictFolder> = self.gone.iter().chain([&own]).collect();
+        let lifts = self.lifts_for(&folders);
+        Verdicts {
+            own,
+            gone: Arc::clone(&self.gone),
+            lifts,
+        }
+    }
+
+    /// Enough of the lifts to tell which fails in these folders are open.
+    fn lifts_for(&self, folders: &[&VerdictFolder]) -> Arc<Lifts> {
+        let mut lifts = Lifts::default();
+        for folder in folders {
+            lifts.add(folder);
+        }
+
+        let mut verdicts = folders.iter().flat_map(|folder| &folder.verdicts);
+        if !verdicts.any(|verdict| lifts.is_open_fail(verdict)) {
+            return Arc::new(lifts);
+        }
+
+        // A fail that followed a renamed scenario is lifted in the folder of the new name.
+        Arc::clone(self.all_lifts.get_or_init(|| {
+            let reviews = &self.workspace.reviews;
+            for name in reviews.scenarios().unwrap_or_default() {
+                lifts.add(&reviews.load(&name));
+            }
+            Arc::new(lifts)
+        }))
+    }
+
+    pub fn report(&self, run: Arc<Run>) -> Report {
+        let assessment = assess(&run, &self.current(&run.scenario));
+        Report { run, assessment }
+    }
+
+    /// How a scenario of the library fared in its latest run, if it has one.
+    pub fn standing(&self, file: &Arc<Scenario>) -> Option<Standing> {
+        let run = Arc::new(self.workspace.latest(&file.id)?);
+        let current = self.current_with(file, Some(Arc::clone(file)));
+        let assessment = assess(&run, &current);
+        let report = Report { run, assessment };
+        let mut standing = Standing::of(&report);
+
+        // A run that did not finish says nothing of the verdicts, so their states are taken from
+        // the latest one that did.
+        let has_verdicts = !current.verdicts.own.verdicts.is_empty();
+        if has_verdicts
+            && !report.run.status().is_definite()
+            && let Some(finished) = self.workspace.latest_finished(&file.id)
+        {
+            standing.items = Standing::item_states(&assess(&finished, &current));
+        }
+        Some(standing)
+    }
+
+    /// The report of some runs.
+    pub fn book(&self, runs: Vec<Run>) -> ReportSet {
+        ReportSet {
+            is_project: runs.len() > 1,
+            reports: self.reports(runs),
+            unrun: Vec::new(),
+            strays: Vec::new(),
+        }
+    }
+
+    /// The report of the whole project: the latest of these runs for each scenario, the scenarios
+    /// that have none, and the fails on scenarios that are gone.
+    pub fn project_book(&self, runs: Vec<Run>, library: &Library) -> ReportSet {
+        let runs = latest_of_each(runs);
+        let has_run: HashSet<&str> = runs.iter().map(|run| &*run.scenario.id).collect();
+        let unrun = library
+            .scenarios
+            .iter()
+            .filter(|scenario| !has_run.contains(&*scenario.id))
+            .cloned()
+            .collect();
+
+        let host_kinds = runs.iter().map(|run| run.header.host.demo).collect();
+        let mut strays = self.strays(library, &host_kinds);
+        strays.retain(|stray| !has_run.contains(stray.scenario()));
+
+        ReportSet {
+            is_project: true,
+            reports: self.reports(runs),
+            unrun,
+            strays,
+        }
+    }
+
+    fn reports(&self, runs: Vec<Run>) -> Vec<Report> {
+        let runs = runs.into_iter().map(Arc::new);
+        runs.map(|run| self.report(run)).collect()
+    }
+
+    /// What blocks the project although it blocks none of its scenarios. `host_kinds` says whether
+    /// the runs were on demo hosts (`true`), on real ones, or on both.
+    pub fn strays(&self, library: &Library, host_kinds: &HashSet<bool>) -> Vec<Stray> {
+        let items = library.scenarios.iter().flat_map(|file| &file.judge);
+        let item_texts: HashSet<&str> = items.map(|item| &*item.text).collect();
+        let lifts = self.lifts_for(&self.gone.iter().collect::<Vec<_>>());
+        let mut strays = Vec::new();
+
+        for folder in self.gone.iter() {
+            strays.extend(folder.unreadable.iter().cloned().map(Stray::Unreadable));
+
+            let mut fails = open_fails(folder, &lifts);
+            fails.retain(|fail| {
+                let has_followed =
+                    fail.place == Place::Former && item_texts.contains(fail.item.text.as_str());
+                host_kinds.contains(&fail.is_demo) && !has_followed
+            });
+            if fails.is_empty() {
+                continue;
+            }
+
+            let latest = self.workspace.latest(&folder.name);
+            let numbered = self.judgeable(&folder.name, latest.as_ref());
+            for fail in fails {
+                strays.push(Stray::new(&folder.name, fail, &numbered));
+            }
+        }
+        strays
+    }
+
+    /// All that `judge` can be given a verdict on, with the items in the order of their numbers.
+    /// A scenario that is gone also offers its open fails, whatever run there is.
+    pub fn judgeable(&self, id: &str, run: Option<&Run>) -> Vec<ItemReview> {
+        let mut reviews = Vec::new();
+        if let Some(run) = run {
+            let assessment = assess(run, &self.current(&run.scenario));
+            reviews = assessment.items;
+            reviews.push(assessment.whole_run);
+        }
+
+        if self.workspace.project.read(id).is_none() {
+            let verdicts = self.verdicts(id);
+            let kind_of_run = run.map(|run| run.header.host.demo);
+            let mut fails = open_fails(&verdicts.own, &verdicts.lifts);
+            fails.retain(|fail| Some(fail.is_demo) != kind_of_run);
+            reviews.extend(fails);
+        }
+        reviews
+    }
+}
+
+/// Runs from one store are ordered by the names of their files, which no wrong clock upsets.
+fn latest_of_each(mut runs: Vec<Run>) -> Vec<Run> {
+    runs.sort_by_key(|run| {
+        let named = run.path.as_deref().and_then(time_in_name);
+        named.unwrap_or(run.header.started)
+    });
+
+    // Two files of different dialects can have had one id, and neither run must hide the other.
+    let mut latest = BTreeMap::new();
+    for run in runs {
+        latest.insert((run.scenario.id.clone(), run.header.file.clone()), run);
+    }
+    latest.into_values().collect()
+}
