@@ -1,17 +1,37 @@
-//! A run is a header and a list of events. The live screen, an old run, a diff and every report are folds over it.
+//! A run is a header and a list of events. The live screen, an old run, a diff and every report are
+//! folds over that list.
+//!
+//! - `header`, `event`, `outcome` and `ending` are the format of a run file.
+//! - `run` folds the events into a [`Run`], and `queries` answers questions about one.
+//! - `timeline` holds a run's values, in the cheaply copied lists of `list`.
+//! - `file` writes and reads run files, and `glance` learns a little of one without reading it all.
+//!   Both read through `lines`.
+//! - `names` makes ids, and the names of files and folders.
 
+mod ending;
 mod event;
 mod file;
+mod glance;
 mod header;
+mod lines;
 mod list;
 mod names;
+mod outcome;
+mod queries;
 mod run;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
-pub use event::{Ending, Event, Outcome, Seen, Status, StepResult};
-pub use file::{Glance, Writer, is_being_written};
+pub use ending::{Ending, Status};
+pub use event::Event;
+pub use file::{Writer, is_being_written};
+pub use glance::Glance;
 pub use header::{Header, HostInfo};
 pub use list::{SharedList, Slice};
 pub use names::{folder_name, run_id, time_in_name, unique_id};
-pub use run::{Attempt, Logged, Period, Run, Sample, StepStatus, StorageFault, Write};
+pub use outcome::{Outcome, Seen, StepResult, StepStatus};
+pub use run::{Attempt, Logged, Period, Run, Sample, StorageFault, Write};
 pub use timeline::Timeline;

@@ -1,4 +1,4 @@
-//! The state of a run after the events so far.
+//! The state of a run, and how each event changes it.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -6,43 +6,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Ending, Event, Header, Outcome, SharedList, Status, StepResult, Timeline};
-use crate::model::{Address, Graph, LogLine, MemberId, Ticks};
-use crate::scenario::{Action, Findings, Plan, Scenario, Source};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StepStatus {
-    Pending,
-    Running,
-    Ok,
-    Failed,
-    /// The run was ended from outside while the step was under way.
-    Stopped,
-    Skipped,
-}
-
-impl StepStatus {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Pending => "pending",
-            Self::Running => "running",
-            Self::Ok => "ok",
-            Self::Failed => "failed",
-            Self::Stopped => "stopped",
-            Self::Skipped => "skipped",
-        }
-    }
-
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Pending => "·",
-            Self::Running => "…",
-            Self::Ok => "✓",
-            Self::Failed => "✗",
-            Self::Stopped | Self::Skipped => "⊘",
-        }
-    }
-}
+use super::{Ending, Event, Header, Outcome, SharedList, Status, StepResult, StepStatus, Timeline};
+use crate::model::{Graph, LogLine, MemberId, Ticks};
+use crate::scenario::{Findings, Plan, Scenario, Source};
 
 /// One go at a step.
 #[derive(Clone, Debug)]
@@ -68,17 +34,21 @@ impl Attempt {
     }
 }
 
+/// The watch list as a check would have seen it.
 #[derive(Clone, Debug)]
 pub struct Sample {
+    /// The step after which it was taken, or `None` after the setup.
     pub step: Option<usize>,
     pub at: Ticks,
     pub values: Vec<Value>,
 }
 
+/// A set or a drive that was sent to the host.
 #[derive(Clone, Debug)]
 pub struct Write {
     pub member: MemberId,
     pub value: Value,
+    /// It was made by hand, and not by a step.
     pub hand: bool,
     /// The last step that had begun.
     pub after: Option<usize>,
@@ -86,6 +56,7 @@ pub struct Write {
     pub accepted: Option<bool>,
 }
 
+/// A line of the host's log, with the step and the frame in which it was fetched.
 #[derive(Clone, Debug)]
 pub struct Logged {
     pub step: Option<usize>,
@@ -94,7 +65,7 @@ pub struct Logged {
     pub line: LogLine,
 }
 
-/// When something was recorded, as to the steps that make the result.
+/// Whether something was recorded before, during or after the steps that make the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Period {
     Before,
@@ -111,6 +82,7 @@ pub enum StorageFault {
     Damaged { line: usize },
 }
 
+/// All that is known of a run after the events so far.
 #[derive(Clone, Debug)]
 pub struct Run {
     pub header: Header,
@@ -120,7 +92,7 @@ pub struct Run {
     pub graph: Arc<Graph>,
     /// `None` if the run was refused before its first step.
     pub plan: Option<Arc<Plan>>,
-    /// What the file and the graph together give cause to say.
+    /// The errors and warnings of the file, also those that show only against the graph.
     pub findings: Findings,
     pub timeline: Timeline,
     /// The attempts that make the result, one for each step that began.
@@ -139,8 +111,9 @@ pub struct Run {
     /// The file ended before the run did, so the ending is made up.
     pub(super) is_cut_short: bool,
     period: Period,
-    end_frame: usize,
-    current: Option<usize>,
+    /// The latest frame when the result was fixed.
+    pub(super) end_frame: usize,
+    pub(super) current_step: Option<usize>,
 }
 
 impl Run {
@@ -151,11 +124,8 @@ impl Run {
             Some(configuration) => Graph::from_configuration(configuration.get())?,
             None => Graph::of_tags(header.tags.iter().map(String::as_str)),
         };
-        Ok(Self::new(
-            header,
-            Arc::new(Scenario::parse(source)),
-            Arc::new(graph),
-        ))
+        let scenario = Scenario::parse(source);
+        Ok(Self::new(header, Arc::new(scenario), Arc::new(graph)))
     }
 
     /// The same, for a caller that has parsed the header's scenario and graph already.
@@ -166,6 +136,7 @@ impl Run {
         } else {
             (None, scenario.findings.clone())
         };
+
         Self {
             plan: plan.map(Arc::new),
             findings,
@@ -187,210 +158,8 @@ impl Run {
             is_cut_short: false,
             period: Period::Before,
             end_frame: 0,
-            current: None,
+            current_step: None,
         }
-    }
-
-    /// Whether an event names only steps and members that this run has. One from a damaged file may not.
-    pub(super) fn admits(&self, event: &Event) -> bool {
-        let known = |member: &MemberId| self.graph.get(*member).is_some();
-        match event {
-            Event::Changes {
-                values, qualities, ..
-            } => {
-                values.iter().all(|(member, _)| known(member))
-                    && qualities.iter().all(|(member, _)| known(member))
-            }
-            Event::Started { step, .. }
-            | Event::Ended { step, .. }
-            | Event::Sample {
-                step: Some(step), ..
-            } => *step < self.attempts.len(),
-            Event::Writing { member, .. } => known(member),
-            Event::Finished(ending) => {
-                let passed = self.passed_steps() == self.attempts.len();
-                self.ending.is_none()
-                    && ending.status != Status::Running
-                    && (passed || ending.status != Status::Succeeded)
-            }
-            _ => true,
-        }
-    }
-
-    pub fn apply(&mut self, event: Event) {
-        let frame = self.timeline.last();
-        match event {
-            Event::Changes {
-                at,
-                values,
-                qualities,
-            } => {
-                self.timeline.push(at, self.current, values);
-                qualities
-                    .into_iter()
-                    .for_each(|(member, quality)| self.timeline.push_quality(member, quality));
-            }
-            Event::Started { step, at } => {
-                let attempt = Attempt {
-                    started: at,
-                    ended: at,
-                    first_frame: frame,
-                    last_frame: frame,
-                    outcome: None,
-                };
-                self.current = Some(step);
-                if self.period == Period::Before {
-                    self.period = Period::During;
-                }
-                match self.ending {
-                    Some(_) => drop(self.afterwards.insert(step, attempt)),
-                    None => self.attempts[step] = Some(attempt),
-                }
-            }
-            Event::Ended { step, at, outcome } => {
-                let attempt = if self.ending.is_some() {
-                    self.afterwards.get_mut(&step)
-                } else {
-                    self.attempts[step].as_mut()
-                };
-                if let Some(attempt) = attempt {
-                    (attempt.ended, attempt.last_frame, attempt.outcome) =
-                        (at, frame, Some(outcome));
-                }
-                self.current = None;
-            }
-            Event::Sample { step, at, values } if self.ending.is_none() => {
-                self.samples.push(Sample { step, at, values })
-            }
-            Event::Paused(span) if self.ending.is_none() => self.paused = self.paused + span,
-            Event::Sample { .. } | Event::Paused(_) => {}
-            Event::Writing {
-                member,
-                value,
-                hand,
-            } => {
-                let after = if hand {
-                    self.last_begun()
-                } else {
-                    self.current
-                };
-                self.writes.push(Write {
-                    member,
-                    value,
-                    hand,
-                    after,
-                    accepted: None,
-                });
-            }
-            Event::Wrote { accepted } => self
-                .writes
-                .last_mut()
-                .into_iter()
-                .for_each(|w| w.accepted = Some(accepted)),
-            Event::Logged(lines) => {
-                self.logs.extend(lines.into_iter().map(|line| Logged {
-                    step: self.current,
-                    frame,
-                    period: self.period,
-                    line,
-                }));
-            }
-            Event::Note(note) => self.notes.push(note),
-            Event::HostReport(report) => self.host_report = Some(report),
-            Event::Finished(ending) => {
-                if let Some(step) = self.current {
-                    let outcome = Outcome::stopped_by(&ending);
-                    self.apply(Event::Ended {
-                        step,
-                        at: self.timeline.end(),
-                        outcome,
-                    });
-                }
-                self.ending = Some(ending);
-                self.end_frame = frame;
-                self.period = Period::After;
-            }
-        }
-    }
-
-    pub fn id(&self) -> &str {
-        &self.header.run
-    }
-
-    pub fn status(&self) -> Status {
-        self.ending
-            .as_ref()
-            .map_or(Status::Running, |ending| ending.status)
-    }
-
-    /// The result in a word for people.
-    pub fn status_word(&self) -> &'static str {
-        self.status().word(self.was_stopped())
-    }
-
-    /// Whether the run was ended from outside.
-    pub fn was_stopped(&self) -> bool {
-        self.ending.as_ref().is_some_and(|ending| ending.stopped)
-    }
-
-    /// Whether anything was observed, so that there is something to judge.
-    pub fn has_started(&self) -> bool {
-        self.last_begun().is_some() || !self.timeline.frames().is_empty()
-    }
-
-    /// The step that is under way.
-    pub fn current_step(&self) -> Option<usize> {
-        self.current
-    }
-
-    pub fn has_passed(&self, step: usize) -> bool {
-        self.step_status(step) == StepStatus::Ok
-    }
-
-    pub fn error(&self) -> Option<&str> {
-        self.ending.as_ref()?.error.as_deref()
-    }
-
-    pub fn validation_errors(&self) -> &[String] {
-        self.ending
-            .as_ref()
-            .map_or(&[], |ending| &ending.validation_errors)
-    }
-
-    pub fn elapsed_seconds(&self) -> f64 {
-        self.ending
-            .as_ref()
-            .map_or(0.0, |ending| ending.elapsed_ms / 1e3)
-    }
-
-    pub fn step_status(&self, step: usize) -> StepStatus {
-        match self.attempt(step) {
-            Some(attempt) => attempt.status(),
-            None if self.ending.is_some() => StepStatus::Skipped,
-            None => StepStatus::Pending,
-        }
-    }
-
-    pub fn attempt(&self, step: usize) -> Option<&Attempt> {
-        self.attempts.get(step)?.as_ref()
-    }
-
-    pub fn outcome(&self, step: usize) -> Option<&Outcome> {
-        self.attempt(step)?.outcome.as_ref()
-    }
-
-    pub fn action(&self, step: usize) -> Option<&Action<Address>> {
-        self.plan.as_ref()?.actions.get(step)
-    }
-
-    /// The steps that failed, could not find out or were stopped.
-    pub fn failures(&self) -> impl Iterator<Item = usize> {
-        (0..self.attempts.len()).filter(|&step| {
-            matches!(
-                self.step_status(step),
-                StepStatus::Failed | StepStatus::Stopped
-            )
-        })
     }
 
     /// The last step that began, as part of the result.
@@ -398,64 +167,147 @@ impl Run {
         self.attempts.iter().rposition(Option::is_some)
     }
 
-    /// The virtual time that a step took. There is none on a real clock, or for a step that did not run.
-    pub fn virtual_elapsed(&self, step: usize) -> Option<Ticks> {
-        self.attempt(step)
-            .filter(|_| self.header.host.stepped)
-            .map(|attempt| attempt.ended - attempt.started)
-    }
+    /// Whether an event fits this run. One from a damaged file may name a step or a member that the
+    /// run does not have, or claim a success that the steps do not bear out.
+    pub(super) fn admits(&self, event: &Event) -> bool {
+        let has_member = |member: &MemberId| self.graph.get(*member).is_some();
+        let has_step = |step: &usize| *step < self.attempts.len();
 
-    /// The last frame that belongs to the scenario. Later ones were played on.
-    pub fn end_frame(&self) -> usize {
-        if self.ending.is_some() {
-            self.end_frame
-        } else {
-            self.timeline.last()
+        match event {
+            Event::Changes {
+                values, qualities, ..
+            } => {
+                values.iter().all(|(member, _)| has_member(member))
+                    && qualities.iter().all(|(member, _)| has_member(member))
+            }
+            Event::Started { step, .. } | Event::Ended { step, .. } => has_step(step),
+            Event::Sample { step, .. } => step.as_ref().is_none_or(has_step),
+            Event::Writing { member, .. } => has_member(member),
+            Event::Finished(ending) => self.ending.is_none() && self.can_end_as(ending.status),
+            _ => true,
         }
     }
 
-    pub fn played_on(&self) -> Ticks {
-        self.timeline.end() - self.timeline.time(self.end_frame())
+    fn can_end_as(&self, status: Status) -> bool {
+        match status {
+            Status::Running => false,
+            Status::Succeeded => self
+                .attempts
+                .iter()
+                .all(|attempt| attempt.as_ref().map(Attempt::status) == Some(StepStatus::Ok)),
+            Status::Failed | Status::TopologyMismatch | Status::Canceled => true,
+        }
     }
 
-    pub fn is_changed_by_hand(&self) -> bool {
-        self.writes.iter().any(|write| write.hand)
+    /// Takes the next event into the run.
+    pub fn apply(&mut self, event: Event) {
+        let is_fixed = self.ending.is_some();
+
+        match event {
+            Event::Changes {
+                at,
+                values,
+                qualities,
+            } => {
+                self.timeline.push(at, self.current_step, values);
+                for (member, quality) in qualities {
+                    self.timeline.push_quality(member, quality);
+                }
+            }
+            Event::Started { step, at } => self.begin_step(step, at),
+            Event::Ended { step, at, outcome } => self.end_step(step, at, outcome),
+            // Both are part of the result, so they count only until that is fixed.
+            Event::Sample { .. } | Event::Paused(_) if is_fixed => {}
+            Event::Sample { step, at, values } => self.samples.push(Sample { step, at, values }),
+            Event::Paused(span) => self.paused = self.paused + span,
+            Event::Writing {
+                member,
+                value,
+                hand,
+            } => self.add_write(member, value, hand),
+            Event::Wrote { accepted } => {
+                if let Some(write) = self.writes.last_mut() {
+                    write.accepted = Some(accepted);
+                }
+            }
+            Event::Logged(lines) => self.add_log(lines),
+            Event::Note(note) => self.notes.push(note),
+            Event::HostReport(report) => self.host_report = Some(report),
+            Event::Finished(ending) => self.finish(ending),
+        }
     }
 
-    pub fn is_racy(&self) -> bool {
-        let mut outcomes = (0..self.attempts.len()).filter_map(|step| self.outcome(step));
-        outcomes.any(|outcome| !outcome.racy.is_empty())
-    }
+    fn begin_step(&mut self, step: usize, at: Ticks) {
+        self.current_step = Some(step);
+        if self.period == Period::Before {
+            self.period = Period::During;
+        }
 
-    pub fn passed_steps(&self) -> usize {
-        (0..self.attempts.len())
-            .filter(|&step| self.has_passed(step))
-            .count()
-    }
-
-    pub fn is_green(&self) -> bool {
-        self.status() == Status::Succeeded && !self.is_changed_by_hand()
-    }
-
-    /// The watch list, resolved.
-    pub fn watched(&self) -> &[Address] {
-        self.plan.as_ref().map_or(&[], |plan| &plan.watch)
-    }
-
-    /// Each write in words, with what became of it.
-    pub fn writes_in_words(&self) -> Vec<String> {
-        let describe = |write: &Write| {
-            let fate = match write.accepted {
-                Some(true) => "",
-                Some(false) => " (refused)",
-                None => " (no answer: it may have been written)",
-            };
-            let by = if write.hand { " (by hand)" } else { "" };
-            format!(
-                "{} = {}{by}{fate}",
-                self.graph[write.member].path, write.value
-            )
+        let frame = self.timeline.last();
+        let attempt = Attempt {
+            started: at,
+            ended: at,
+            first_frame: frame,
+            last_frame: frame,
+            outcome: None,
         };
-        self.writes.iter().map(describe).collect()
+        if self.ending.is_some() {
+            self.afterwards.insert(step, attempt);
+        } else {
+            self.attempts[step] = Some(attempt);
+        }
+    }
+
+    fn end_step(&mut self, step: usize, at: Ticks, outcome: Outcome) {
+        self.current_step = None;
+
+        let attempt = if self.ending.is_some() {
+            self.afterwards.get_mut(&step)
+        } else {
+            self.attempts[step].as_mut()
+        };
+        if let Some(attempt) = attempt {
+            attempt.ended = at;
+            attempt.last_frame = self.timeline.last();
+            attempt.outcome = Some(outcome);
+        }
+    }
+
+    fn add_write(&mut self, member: MemberId, value: Value, hand: bool) {
+        let after = if hand {
+            self.last_begun()
+        } else {
+            self.current_step
+        };
+        self.writes.push(Write {
+            member,
+            value,
+            hand,
+            after,
+            accepted: None,
+        });
+    }
+
+    fn add_log(&mut self, lines: Vec<LogLine>) {
+        let frame = self.timeline.last();
+        for line in lines {
+            self.logs.push(Logged {
+                step: self.current_step,
+                frame,
+                period: self.period,
+                line,
+            });
+        }
+    }
+
+    /// Fixes the result. A step that is still under way counts as stopped.
+    fn finish(&mut self, ending: Ending) {
+        if let Some(step) = self.current_step {
+            self.end_step(step, self.timeline.end(), Outcome::stopped_by(&ending));
+        }
+
+        self.ending = Some(ending);
+        self.end_frame = self.timeline.last();
+        self.period = Period::After;
     }
 }

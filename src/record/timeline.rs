@@ -25,6 +25,19 @@ enum Packed {
     Compound(Box<Value>),
 }
 
+impl From<Value> for Packed {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Null => Self::Null,
+            Value::Bool(on) => Self::Bool(on),
+            Value::Number(number) => Self::Number(number),
+            Value::String(text) => Self::Text(text.into()),
+            compound => Self::Compound(Box::new(compound)),
+        }
+    }
+}
+
+/// One value that a member took.
 #[derive(Clone, Debug)]
 pub struct Point {
     frame: u32,
@@ -46,6 +59,7 @@ impl Point {
         }
     }
 
+    /// The value, or the field of it that the address names.
     pub fn value(&self, address: &Address) -> Value {
         match &self.value {
             Packed::Compound(value) => address.pick(value).clone(),
@@ -61,34 +75,33 @@ impl Point {
 #[derive(Clone, Debug, Default)]
 pub struct Timeline {
     frames: SharedList<Frame>,
+    /// Each member's points, by the index of its id.
     series: Vec<SharedList<Point>>,
+    /// Each tag's changes of quality, with their frames.
     qualities: HashMap<MemberId, Vec<(usize, String)>>,
-    points: usize,
+    /// How many points all the series hold together.
+    point_count: usize,
 }
 
 impl Timeline {
+    /// Adds a frame with the values that changed in it. Time never runs backwards here, even if the
+    /// host's does, since frames are searched by their time.
     pub fn push(&mut self, at: Ticks, step: Option<usize>, values: Vec<(MemberId, Value)>) {
         let frame = self.frames.len() as u32;
         self.frames.push(Frame {
             at: at.max(self.end()),
             step,
         });
-        self.points += values.len();
+
+        self.point_count += values.len();
         for (order, (member, value)) in (0..).zip(values) {
             if self.series.len() <= member.index() {
                 self.series.resize(member.index() + 1, SharedList::new());
             }
-            let value = match value {
-                Value::Null => Packed::Null,
-                Value::Bool(on) => Packed::Bool(on),
-                Value::Number(number) => Packed::Number(number),
-                Value::String(text) => Packed::Text(text.into()),
-                compound => Packed::Compound(Box::new(compound)),
-            };
             self.series[member.index()].push(Point {
                 frame,
                 order,
-                value,
+                value: value.into(),
             });
         }
     }
@@ -102,33 +115,22 @@ impl Timeline {
             .push((frame, quality));
     }
 
-    /// Forgets the older half once there are `most` frames and points, keeping each member's value at the cut.
+    /// Forgets the older half once there are `most` frames and points, keeping each member's value
+    /// at the cut.
     pub fn keep_within(&mut self, most: usize) {
-        if self.points + self.frames.len() <= most + 2 * self.series.len() {
+        if self.point_count + self.frames.len() <= most + 2 * self.series.len() {
             return;
         }
+
         let cut = self.frames.len() / 2;
         self.frames = self.frames.iter().skip(cut).copied().collect();
         for series in &mut self.series {
-            let up_to_cut = series.all().partition_point(|point| point.frame() <= cut);
-            let kept = series.iter().skip(up_to_cut.saturating_sub(1));
-            let renumber = |point: &Point| Point {
-                frame: point.frame.saturating_sub(cut as u32),
-                ..point.clone()
-            };
-            *series = kept.map(renumber).collect();
+            forget_points_before(series, cut);
         }
         for qualities in self.qualities.values_mut() {
-            qualities.drain(
-                ..qualities
-                    .partition_point(|(frame, _)| *frame <= cut)
-                    .saturating_sub(1),
-            );
-            qualities
-                .iter_mut()
-                .for_each(|(frame, _)| *frame = frame.saturating_sub(cut));
+            forget_qualities_before(qualities, cut);
         }
-        self.points = self.series.iter().map(SharedList::len).sum();
+        self.point_count = self.series.iter().map(SharedList::len).sum();
     }
 
     pub fn frames(&self) -> Slice<'_, Frame> {
@@ -140,11 +142,10 @@ impl Timeline {
         self.frames.len().saturating_sub(1)
     }
 
+    /// The time of a frame, or of the latest one if there is no such frame yet.
     pub fn time(&self, frame: usize) -> Ticks {
-        self.frames
-            .get(frame)
-            .or(self.frames.last())
-            .map_or(Ticks::ZERO, |frame| frame.at)
+        let frame = self.frames.get(frame).or(self.frames.last());
+        frame.map_or(Ticks::ZERO, |frame| frame.at)
     }
 
     pub fn end(&self) -> Ticks {
@@ -167,17 +168,18 @@ impl Timeline {
         all.range(0..all.partition_point(|point| point.frame() <= frame))
     }
 
+    /// The value as of a frame. `None` if none had been recorded by then.
     pub fn value(&self, address: &Address, frame: usize) -> Option<Value> {
-        self.points(address.member, frame)
-            .last()
-            .map(|point| point.value(address))
+        let latest = self.points(address.member, frame).last()?;
+        Some(latest.value(address))
     }
 
+    /// A tag's quality as of a frame. `None` if its gateway had named none by then.
     pub fn quality(&self, member: MemberId, frame: usize) -> Option<&str> {
         let qualities = self.qualities.get(&member)?;
-        qualities[..qualities.partition_point(|(at, _)| *at <= frame)]
-            .last()
-            .map(|(_, quality)| quality.as_str())
+        let known = qualities.partition_point(|(since, _)| *since <= frame);
+        let (_, quality) = qualities[..known].last()?;
+        Some(quality)
     }
 
     /// The frame in which the value last changed, and what it was before. `None` if it never has.
@@ -202,11 +204,8 @@ impl Timeline {
         address: &'a Address,
         frame: usize,
     ) -> impl Iterator<Item = (usize, Value)> + 'a {
-        distinct(
-            self.points(address.member, frame)
-                .iter()
-                .map(|point| (point.frame(), point.value(address))),
-        )
+        let points = self.points(address.member, frame).iter();
+        without_repeats(points.map(|point| (point.frame(), point.value(address))))
     }
 
     /// A member's last value in each frame in which it has any, with the frame's time.
@@ -221,8 +220,7 @@ impl Timeline {
             .iter()
             .zip(next_frames.chain([None]))
             .filter(|(point, next_frame)| *next_frame != Some(point.frame))
-            .map(|(point, _)| point)
-            .map(|point| (self.time(point.frame()), point.value(address)))
+            .map(|(point, _)| (self.time(point.frame()), point.value(address)))
     }
 
     /// A member's changes, in the form in which a deterministic host repeats them.
@@ -231,16 +229,40 @@ impl Timeline {
         let values = self
             .settled_values(address, frame)
             .map(|(at, value)| (at, repeatable(schema, value)));
-        distinct(values).collect()
+        without_repeats(values).collect()
     }
 }
 
-fn distinct<K>(values: impl Iterator<Item = (K, Value)>) -> impl Iterator<Item = (K, Value)> {
+/// Keeps the point that is in force at the frame `cut` and all later ones, and counts their frames
+/// from the cut.
+fn forget_points_before(series: &mut SharedList<Point>, cut: usize) {
+    let up_to_cut = series.all().partition_point(|point| point.frame() <= cut);
+    let kept = series.iter().skip(up_to_cut.saturating_sub(1));
+    let renumber = |point: &Point| Point {
+        frame: point.frame.saturating_sub(cut as u32),
+        ..point.clone()
+    };
+    *series = kept.map(renumber).collect();
+}
+
+/// Does for a tag's qualities what [`forget_points_before`] does for its values.
+fn forget_qualities_before(qualities: &mut Vec<(usize, String)>, cut: usize) {
+    let up_to_cut = qualities.partition_point(|(frame, _)| *frame <= cut);
+    qualities.drain(..up_to_cut.saturating_sub(1));
+    for (frame, _) in qualities {
+        *frame = frame.saturating_sub(cut);
+    }
+}
+
+/// Leaves out each value that is the same as the one before it.
+fn without_repeats<K>(
+    values: impl Iterator<Item = (K, Value)>,
+) -> impl Iterator<Item = (K, Value)> {
     let mut previous: Option<Value> = None;
     values.filter(move |(_, value)| {
-        !previous
-            .replace(value.clone())
-            .is_some_and(|before| same(&before, value))
+        let is_repeat = previous.as_ref().is_some_and(|before| same(before, value));
+        previous = Some(value.clone());
+        !is_repeat
     })
 }
 
@@ -251,7 +273,8 @@ mod tests {
     #[test]
     fn a_bounded_timeline_keeps_the_latest_value_of_a_quiet_member() {
         let mut graph = Graph::default();
-        let (quiet, busy) = (graph.add_tag("quiet"), graph.add_tag("busy"));
+        let quiet = graph.add_tag("quiet");
+        let busy = graph.add_tag("busy");
         let mut timeline = Timeline::default();
         timeline.push(Ticks::ZERO, None, vec![(quiet, "still".into())]);
         for n in 1..10_000 {
