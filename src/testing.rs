@@ -1,5 +1,6 @@
 //! What the unit tests share: a seeded configuration, and a project with demo hosts of its own.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,14 +8,15 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::demo::{Demo, Options, unpack_samples};
+use crate::engine::Pace;
 use crate::record::Run;
 use crate::scenario::{Scenario, Source};
-use crate::session::{Hosts, Job, Session, Stop};
-use crate::target::devhost::{DevHost, StartOptions};
+use crate::session::{DevHostAdapter, GatewayAdapter, Hosts, Job, Remote, Session, Stop, Update};
+use crate::target::devhost::DevHost;
 use crate::target::gateway::{Access, Gateway};
-use crate::workspace::Project;
-use crate::workspace::Workspace;
+use crate::workspace::{Project, Workspace};
 
+/// A property test that tries the same cases every time.
 pub fn seeded(cases: u32) -> Config {
     Config {
         cases,
@@ -35,9 +37,9 @@ pub fn block_on<T>(work: impl Future<Output = T>) -> T {
 /// The text of a Dale scenario with the id `t`. `body` gives, or replaces, any keys.
 pub fn dale(body: Value) -> String {
     let mut file = json!({"version": 1, "id": "t", "topology": "default"});
-    file.as_object_mut()
-        .unwrap()
-        .extend(body.as_object().unwrap().clone());
+    for (key, value) in body.as_object().unwrap() {
+        file[key] = value.clone();
+    }
     format!("{file:#}")
 }
 
@@ -50,6 +52,9 @@ pub struct Lab {
     pub folder: tempfile::TempDir,
     pub workspace: Arc<Workspace>,
     pub hosts: Hosts,
+    /// A client of the demo DevHost, for looking at it behind the back of the code under test.
+    pub devhost: DevHost,
+    /// The hosts stop when this is taken.
     pub demo: Option<Demo>,
     pub options: Options,
 }
@@ -61,40 +66,37 @@ impl Lab {
 
     /// The blocks' seconds are short, so that tests do not wait long for them.
     pub fn on_real_clock() -> Self {
-        Self::with(|options| (options.stepped, options.tick) = (false, Duration::from_millis(10)))
+        Self::with(|options| {
+            options.stepped = false;
+            options.tick = Duration::from_millis(10);
+        })
     }
 
     fn with(adjust: impl FnOnce(&mut Options)) -> Self {
         let folder = tempfile::tempdir().unwrap();
         unpack_samples(folder.path()).unwrap();
         let project = Project::locate(Some(&folder.path().join("scenarios")));
+
         let mut options = Options::new(project.scenarios.clone(), project.topologies());
         adjust(&mut options);
         let demo = Demo::start(0, options.clone()).unwrap();
-        let (url, timeout) = (demo.gateway_url().parse().unwrap(), Duration::from_secs(10));
-        let gateway = Gateway::new(Access {
-            url,
-            is_default: false,
-            timeout,
-            authority: None,
-            login: None,
-            header: None,
-        });
-        let hosts = Hosts {
-            dev: vec![DevHost::new(demo.url().parse().unwrap()).unwrap()],
-            gateway: gateway.unwrap(),
-            private: true,
-        };
+
+        let devhost = DevHost::new(demo.url().parse().unwrap()).unwrap();
+        let mut hosts = Hosts::in_this_process();
+        hosts.add(DevHostAdapter::new(devhost.clone()));
+        hosts.add(GatewayAdapter::new(gateway_of(&demo)));
+
         Self {
             folder,
             workspace: Arc::new(Workspace::new(project)),
             hosts,
+            devhost,
             demo: Some(demo),
             options,
         }
     }
 
-    pub fn path(&self, name: &str) -> std::path::PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
 
@@ -107,8 +109,9 @@ impl Lab {
     }
 
     pub fn edit(&self, name: &str, old: &str, new: &str) {
-        assert!(self.read(name).contains(old), "{name} has no {old}");
-        self.write(name, &self.read(name).replace(old, new));
+        let text = self.read(name);
+        assert!(text.contains(old), "{name} has no {old}");
+        self.write(name, &text.replace(old, new));
     }
 
     /// Raises the temperature at which the fan starts, so that `grid-limit` fails.
@@ -121,31 +124,46 @@ impl Lab {
     }
 
     pub fn job(&self, scenario: Scenario) -> Job {
-        let host = self.hosts.of(&scenario);
-        Job {
-            scenario: Arc::new(scenario),
-            host,
-            options: StartOptions::default(),
-            by_host: false,
-            timeout: None,
-            pins: Vec::new(),
-        }
+        let host = Arc::clone(self.hosts.of(&scenario));
+        Job::new(Arc::new(scenario), host)
     }
 
+    /// The job of the scenario in the project that has this id.
     pub fn sample(&self, id: &str) -> Job {
         self.job(self.workspace.project.load(id).unwrap())
     }
 
     pub fn run(&self, job: Job) -> Run {
-        let mut lease = self.hosts.lease(&job.host);
-        block_on(Session::straight(job, Stop::default()).play(
-            &self.workspace,
-            &mut lease,
-            &mut |_| {},
-        ))
+        let session = Session::straight(job.clone(), Stop::default());
+        self.play(&job, session, &mut |_| {})
     }
 
+    /// `steer` is given each update, and has to stop the session in the end.
+    pub fn run_steered(&self, job: Job, pace: Pace, mut steer: impl FnMut(Update, &Remote)) -> Run {
+        let (session, remote) = Session::steered(job.clone(), pace);
+        self.play(&job, session, &mut |update| steer(update, &remote))
+    }
+
+    fn play(&self, job: &Job, session: Session, observer: &mut dyn FnMut(Update)) -> Run {
+        let mut lock = self.hosts.lock(job.host.as_ref());
+        let run = block_on(session.play(&self.workspace, &mut lock, observer));
+        Arc::unwrap_or_clone(run)
+    }
+
+    /// Runs the scenario that [`dale`] makes of `body`.
     pub fn run_dale(&self, body: Value) -> Run {
         self.run(self.job(parse(&dale(body))))
     }
+}
+
+fn gateway_of(demo: &Demo) -> Gateway {
+    let access = Access {
+        url: demo.gateway_url().parse().unwrap(),
+        is_default: false,
+        timeout: Duration::from_secs(10),
+        authority: None,
+        login: None,
+        header: None,
+    };
+    Gateway::new(access).unwrap()
 }

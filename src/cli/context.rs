@@ -1,21 +1,25 @@
 //! The flags that every verb takes, and the project and hosts that they lead to.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::output::{Exit, Outcome, Output, usage};
 use crate::demo::{self, Demo};
-use crate::session::Hosts;
+use crate::scenario::Dialect;
+use crate::session::{DevHostAdapter, GatewayAdapter, Hosts};
 use crate::target::Url;
 use crate::target::devhost::{Configuration, DevHost};
 use crate::target::gateway::{Access, Gateway};
-use crate::workspace::Workspace;
-use crate::workspace::{Project, Settings, user_state};
+use crate::workspace::{Project, Settings, Workspace, user_state};
 
 pub const DEFAULT_PORT: u16 = 5000;
 const DEFAULT_GATEWAY: &str = "http://localhost:8088/system/webdev";
+const DEFAULT_GATEWAY_TIMEOUT: Duration = Duration::from_secs(10);
+/// The longest time that a flag may give, which leaves room to add it to any instant.
+const MOST_SECONDS: f64 = 1e9;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Project and hosts")]
@@ -49,54 +53,55 @@ pub struct Shared {
     _project: Option<PathBuf>,
 }
 
+impl Shared {
+    fn names_a_host(&self) -> bool {
+        !self.port.is_empty() || self.url.is_some() || self.gateway.is_some()
+    }
+
+    /// The settings that the flags give, which outrank those from anywhere else.
+    fn settings(&self) -> Settings {
+        Settings {
+            dir: self.dir.clone(),
+            port: self.port.first().copied(),
+            url: self.url.clone(),
+            gateway: self.gateway.clone(),
+            gateway_ca: self.gateway_ca.clone(),
+            gateway_timeout: self.gateway_timeout,
+            verify_timeout: self.verify_timeout,
+            ..Settings::default()
+        }
+    }
+}
+
+/// What every verb works with.
 pub struct Context {
     pub flags: Shared,
     pub settings: Settings,
     pub workspace: Arc<Workspace>,
     pub output: Output,
+    /// Started only when a verb asks for the hosts.
     demo: OnceCell<Demo>,
 }
 
 impl Context {
     pub fn new(flags: Shared, output: Output) -> Outcome<Self> {
-        if flags.demo && (!flags.port.is_empty() || flags.url.is_some() || flags.gateway.is_some())
-        {
+        // Clap misses this conflict when the flags are on different sides of the verb.
+        if flags.demo && flags.names_a_host() {
             return Err(usage(
                 "--demo brings its own hosts. Leave out --port, --url and --gateway",
             ));
         }
-        let given = Settings {
-            dir: flags.dir.clone(),
-            port: flags.port.first().copied(),
-            url: flags.url.clone(),
-            gateway: flags.gateway.clone(),
-            gateway_ca: flags.gateway_ca.clone(),
-            gateway_timeout: flags.gateway_timeout,
-            verify_timeout: flags.verify_timeout,
-            ..Settings::default()
-        };
-        let settings = given.complete().map_err(usage)?;
+
+        let settings = flags.settings().complete().map_err(usage)?;
         let mut project = Project::locate(settings.dir.as_deref());
         if flags.demo && settings.dir.is_none() && !project.scenarios.exists() {
-            let root = user_state().unwrap_or_else(std::env::temp_dir).join("demo");
-            let unwritable = |error| {
-                Exit::Unknown.because(format!(
-                    "the samples cannot be put in {}: {error}",
-                    root.display()
-                ))
-            };
-            demo::unpack_samples(&root).map_err(unwritable)?;
-            project = Project::locate(Some(&root.join("scenarios")));
+            project = sample_project()?;
         }
-        let mut workspace = Workspace::new(project);
-        workspace.keep_runs = settings.keep_runs.unwrap_or(workspace.keep_runs).max(1);
-        workspace.verify_timeout =
-            seconds("verify-timeout", settings.verify_timeout)?.unwrap_or(workspace.verify_timeout);
-        workspace.by.clone_from(&settings.by);
+
         Ok(Self {
+            workspace: Arc::new(workspace(project, &settings)?),
             flags,
             settings,
-            workspace: Arc::new(workspace),
             output,
             demo: OnceCell::new(),
         })
@@ -106,157 +111,218 @@ impl Context {
         &self.workspace.project
     }
 
-    /// Nothing is contacted yet. With `--demo`, this starts the demo hosts.
+    /// The hosts of every dialect. Nothing is contacted yet. With `--demo`, this starts the demo
+    /// hosts.
     pub fn hosts(&self) -> Outcome<Hosts> {
-        let (settings, demo) = (&self.settings, self.demo()?);
-        let local = |port: &u16| format!("http://127.0.0.1:{port}");
-        let mut urls: Vec<String> = match (demo, &settings.url, &self.flags.port[..]) {
-            (Some(demo), ..) => vec![demo.url()],
-            (None, Some(url), _) => vec![url.clone()],
-            (None, None, []) => vec![local(&settings.port.unwrap_or(DEFAULT_PORT))],
-            (None, None, ports) => ports.iter().map(local).collect(),
+        let demo = self.demo()?;
+        let access = self.gateway_access(demo)?;
+
+        let mut hosts = match demo {
+            Some(_) => Hosts::in_this_process(),
+            None => Hosts::default(),
         };
-        let mut seen = std::collections::HashSet::new();
-        urls.retain(|url| seen.insert(url.clone()));
-        let dev = urls
-            .iter()
-            .map(|url| DevHost::new(parse_url("url", url, &["http"])?).map_err(usage));
-        let named = demo
-            .map(Demo::gateway_url)
-            .or_else(|| settings.gateway.clone());
-        let secret = |name: &str| {
-            std::env::var(format!("STEPDECK_GATEWAY_{name}"))
-                .ok()
-                .filter(|v| !v.is_empty() && demo.is_none())
-        };
-        let access = Access {
-            url: parse_url(
-                "gateway",
-                named.as_deref().unwrap_or(DEFAULT_GATEWAY),
-                &["http", "https"],
-            )?,
-            is_default: named.is_none(),
-            timeout: seconds("gateway-timeout", settings.gateway_timeout)?
-                .unwrap_or(Duration::from_secs(10)),
-            authority: settings.gateway_ca.clone(),
-            login: secret("USER").map(|user| (user, secret("PASSWORD").unwrap_or_default())),
-            header: secret("HEADER"),
-        };
-        Ok(Hosts {
-            dev: dev.collect::<Outcome<_>>()?,
-            gateway: Gateway::new(access).map_err(usage)?,
-            private: demo.is_some(),
-        })
+        for url in self.devhost_urls(demo) {
+            let url = parse_url("url", &url, &["http"])?;
+            hosts.add(DevHostAdapter::new(DevHost::new(url).map_err(usage)?));
+        }
+        hosts.add(GatewayAdapter::new(Gateway::new(access).map_err(usage)?));
+        Ok(hosts)
     }
 
     /// The running DevHost's configuration.
     pub fn live_configuration(&self) -> Outcome<Configuration> {
-        let host = self.hosts()?.dev.swap_remove(0);
-        let fetch = async {
-            host.greet().await?;
-            host.configuration().await
-        };
-        block_on(fetch)?.map_err(|fault| Exit::Unknown.because(fault))
+        let hosts = self.hosts()?;
+        let fetched = block_on(hosts.first(Dialect::DALE).configuration())?;
+        fetched.map_err(|fault| Exit::Unknown.because(fault))
     }
 
-    fn demo(&self) -> Outcome<Option<&Demo>> {
-        if self.flags.demo && self.demo.get().is_none() {
-            let started = Demo::start(
-                0,
-                demo::Options::new(
-                    self.project().scenarios.clone(),
-                    self.project().topologies(),
-                ),
-            );
-            let _ = self.demo.set(started.map_err(|error| {
-                Exit::Unknown.because(format!("the demo cannot start: {error}"))
-            })?);
+    /// There is at least one, and none is there twice.
+    fn devhost_urls(&self, demo: Option<&Demo>) -> Vec<String> {
+        if let Some(demo) = demo {
+            return vec![demo.url()];
         }
-        Ok(self.demo.get())
+        if let Some(url) = &self.settings.url {
+            return vec![url.clone()];
+        }
+
+        let mut ports = self.flags.port.clone();
+        if ports.is_empty() {
+            ports.push(self.settings.port.unwrap_or(DEFAULT_PORT));
+        }
+        let mut seen = HashSet::new();
+        ports.retain(|port| seen.insert(*port));
+
+        let local_url = |port| format!("http://127.0.0.1:{port}");
+        ports.into_iter().map(local_url).collect()
+    }
+
+    fn gateway_access(&self, demo: Option<&Demo>) -> Outcome<Access> {
+        let settings = &self.settings;
+        let named = match demo {
+            Some(demo) => Some(demo.gateway_url()),
+            None => settings.gateway.clone(),
+        };
+        let url = named.as_deref().unwrap_or(DEFAULT_GATEWAY);
+        let url = parse_url("gateway", url, &["http", "https"])?;
+        let timeout = seconds("gateway-timeout", settings.gateway_timeout)?;
+
+        let mut access = Access {
+            url,
+            is_default: named.is_none(),
+            timeout: timeout.unwrap_or(DEFAULT_GATEWAY_TIMEOUT),
+            authority: settings.gateway_ca.clone(),
+            login: None,
+            header: None,
+        };
+
+        // The credentials are a real gateway's, and the demo has no business with them.
+        if demo.is_none() {
+            let password = gateway_variable("PASSWORD").unwrap_or_default();
+            access.login = gateway_variable("USER").map(|user| (user, password));
+            access.header = gateway_variable("HEADER");
+        }
+        Ok(access)
+    }
+
+    /// The demo hosts, if `--demo` asks for them.
+    fn demo(&self) -> Outcome<Option<&Demo>> {
+        if !self.flags.demo {
+            return Ok(None);
+        }
+        if let Some(running) = self.demo.get() {
+            return Ok(Some(running));
+        }
+
+        let project = self.project();
+        let options = demo::Options::new(project.scenarios.clone(), project.topologies());
+        let started = Demo::start(0, options)
+            .map_err(|error| Exit::Unknown.because(format!("the demo cannot start: {error}")))?;
+        Ok(Some(self.demo.get_or_init(|| started)))
     }
 }
 
+/// Puts the samples in the user's own folder, for a demo outside any project.
+fn sample_project() -> Outcome<Project> {
+    let root = user_state().unwrap_or_else(std::env::temp_dir).join("demo");
+
+    if let Err(error) = demo::unpack_samples(&root) {
+        let why = format!("the samples cannot be put in {}: {error}", root.display());
+        return Err(Exit::Unknown.because(why));
+    }
+    Ok(Project::locate(Some(&root.join("scenarios"))))
+}
+
+fn workspace(project: Project, settings: &Settings) -> Outcome<Workspace> {
+    let mut workspace = Workspace::new(project);
+    workspace.by.clone_from(&settings.by);
+
+    if let Some(runs) = settings.keep_runs {
+        workspace.keep_runs = runs.max(1);
+    }
+    if let Some(timeout) = seconds("verify-timeout", settings.verify_timeout)? {
+        workspace.verify_timeout = timeout;
+    }
+    Ok(workspace)
+}
+
+/// A variable that is empty counts as not set.
+fn gateway_variable(suffix: &str) -> Option<String> {
+    let value = std::env::var(format!("STEPDECK_GATEWAY_{suffix}")).ok();
+    value.filter(|value| !value.is_empty())
+}
+
+/// Runs async work to its end, on this thread.
 pub fn block_on<T>(work: impl Future<Output = T>) -> Outcome<T> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()
-        .map_err(|e| Exit::Unknown.because(e))?;
+        .map_err(|error| Exit::Unknown.because(error))?;
     let done = runtime.block_on(work);
+
     // A name lookup that hangs must not hold up the exit.
     runtime.shutdown_background();
     Ok(done)
 }
 
-pub fn seconds(name: &str, given: Option<f64>) -> Outcome<Option<Duration>> {
-    let wrong = |seconds| {
-        usage(format!(
-            "--{name} must be a number of seconds from 0 to 1e9, not {seconds}"
-        ))
+/// The duration that a flag gives in seconds, if it was given.
+pub fn seconds(flag: &str, given: Option<f64>) -> Outcome<Option<Duration>> {
+    let Some(seconds) = given else {
+        return Ok(None);
     };
-    given
-        .map(|s| {
-            Duration::try_from_secs_f64(s)
-                .ok()
-                .filter(|_| s <= 1e9)
-                .ok_or_else(|| wrong(s))
-        })
-        .transpose()
+
+    match Duration::try_from_secs_f64(seconds) {
+        Ok(duration) if seconds <= MOST_SECONDS => Ok(Some(duration)),
+        _ => Err(usage(format!(
+            "--{flag} must be a number of seconds from 0 to 1e9, not {seconds}"
+        ))),
+    }
 }
 
 /// The configurations in files, and in the JSON files of folders.
 pub fn read_configurations(paths: &[PathBuf]) -> Outcome<Vec<Configuration>> {
-    let read = |path: &Path| {
-        let bytes = std::fs::read(path)
-            .map_err(|error| usage(format!("{} cannot be read: {error}", path.display())))?;
-        Configuration::parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| {
-            let path = path.display();
-            usage(format!("{path} is not a host's configuration: {error}. Export one with `dale dev --export-config`"))
-        })
-    };
-    let mut found = Vec::new();
+    let mut configurations = Vec::new();
     for path in paths {
-        let inside = std::fs::read_dir(path)
-            .map(|entries| entries.flatten().map(|entry| entry.path()).collect());
-        let mut files: Vec<PathBuf> = inside.unwrap_or_else(|_| vec![path.clone()]);
-        files.retain(|file| {
-            file == path
-                || file
-                    .extension()
-                    .is_some_and(|end| end.eq_ignore_ascii_case("json"))
-        });
-        files.sort();
-        if files.is_empty() {
-            return Err(usage(format!(
-                "{} holds no *.json configuration",
-                path.display()
-            )));
+        for file in configuration_files(path)? {
+            configurations.push(read_configuration(&file)?);
         }
-        found.extend(
-            files
-                .iter()
-                .map(|file| read(file))
-                .collect::<Outcome<Vec<_>>>()?,
-        );
     }
-    Ok(found)
+    Ok(configurations)
+}
+
+/// The JSON files of a folder, by name. Any other path is taken for a file, whatever it is called.
+fn configuration_files(path: &Path) -> Outcome<Vec<PathBuf>> {
+    let Ok(entries) = std::fs::read_dir(path) else {
+        return Ok(vec![path.to_owned()]);
+    };
+
+    let is_json = |file: &PathBuf| {
+        let extension = file.extension().unwrap_or_default();
+        extension.eq_ignore_ascii_case("json")
+    };
+    let inside = entries.flatten().map(|entry| entry.path());
+    let mut files: Vec<PathBuf> = inside.filter(is_json).collect();
+    files.sort();
+
+    if files.is_empty() {
+        let folder = path.display();
+        return Err(usage(format!("{folder} holds no *.json configuration")));
+    }
+    Ok(files)
+}
+
+fn read_configuration(path: &Path) -> Outcome<Configuration> {
+    let file = path.display();
+    let bytes =
+        std::fs::read(path).map_err(|error| usage(format!("{file} cannot be read: {error}")))?;
+
+    // This follows a byte order mark, so a file in UTF-16 is read too.
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    Configuration::parse(&text).map_err(|error| {
+        usage(format!(
+            "{file} is not a host's configuration: {error}. Export one with \
+             `dale dev --export-config`"
+        ))
+    })
 }
 
 /// The URL itself stays out of every message, since it may hold a password.
 fn parse_url(flag: &str, text: &str, schemes: &[&str]) -> Outcome<Url> {
-    match Url::parse(text) {
-        Ok(url) if !url.username().is_empty() || url.password().is_some() => Err(usage(format!(
-            "--{flag} must not hold credentials. A gateway's go in STEPDECK_GATEWAY_USER and STEPDECK_GATEWAY_PASSWORD"
-        ))),
-        Ok(url)
-            if schemes.contains(&url.scheme())
-                && url.query().is_none()
-                && url.fragment().is_none() =>
-        {
-            Ok(url)
-        }
-        _ => Err(usage(format!(
-            "--{flag} must be a URL like {}://HOST:PORT, with no ? or #",
-            schemes.join(":// or ")
-        ))),
+    let malformed = || {
+        let schemes = schemes.join(":// or ");
+        usage(format!(
+            "--{flag} must be a URL like {schemes}://HOST:PORT, with no ? or #"
+        ))
+    };
+    let url = Url::parse(text).map_err(|_| malformed())?;
+
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err(usage(format!(
+            "--{flag} must not hold credentials. A gateway's go in STEPDECK_GATEWAY_USER and \
+             STEPDECK_GATEWAY_PASSWORD"
+        )));
     }
+    if !schemes.contains(&url.scheme()) || url.query().is_some() || url.fragment().is_some() {
+        return Err(malformed());
+    }
+    Ok(url)
 }

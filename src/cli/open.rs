@@ -28,7 +28,7 @@ impl Args {
                 "the demo host has no web player. Try `stepdeck --demo`",
             ));
         }
-        let mut link = context.hosts()?.dev[0].base().clone();
+        let mut link = context.hosts()?.first(Dialect::DALE).url().clone();
         if context.settings.url.is_none() {
             let _ = link.set_host(Some("localhost"));
         }

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::context::{Context, block_on, read_configurations};
 use super::output::{Exit, Outcome, ShapeFlag, say, usage};
 use crate::scenario::{Diagnostic, Findings, Scenario, Source};
+use crate::session::Hosts;
 use crate::target::Fault;
 use crate::target::devhost::Configuration;
-use crate::target::gateway::Gateway;
 use crate::text::{count, one_line};
 use crate::workspace::Library;
 
@@ -79,9 +79,9 @@ impl Args {
             });
         let mut files: Vec<Checked> = checked.collect();
         if (context.flags.gateway.is_some() || context.flags.demo) && !self.structure_only {
-            let gateway = context.hosts()?.gateway;
+            let hosts = context.hosts()?;
             let checking = check_tags(
-                &gateway,
+                &hosts,
                 library
                     .scenarios
                     .iter()
@@ -202,21 +202,24 @@ fn text(files: &[Checked], library: &Library, errors: usize, warnings: usize) ->
 
 /// Asks the gateway for each tag once.
 async fn check_tags<'a, 'b: 'a>(
-    gateway: &Gateway,
+    hosts: &Hosts,
     files: impl Iterator<Item = (&'a Scenario, &'a mut Checked<'b>)>,
 ) -> Result<(), Fault> {
     let mut known = HashMap::new();
     for (scenario, checked) in files.filter(|(scenario, _)| !scenario.capabilities().lists_members)
     {
+        let host = hosts.of(scenario);
         if known.is_empty() {
-            gateway.health().await?;
+            host.require_health().await?;
         }
         for tag in &scenario.watch {
             if !known.contains_key(&tag.text) {
-                known.insert(&tag.text, gateway.look_up(&tag.text).await?);
+                known.insert(&tag.text, host.look_up(&tag.text).await?);
             }
-            if let Some((is_missing, mistake)) = known[&tag.text].clone() {
-                checked.findings.add(is_missing, tag.span, mistake);
+            if let Some(problem) = known[&tag.text].clone() {
+                checked
+                    .findings
+                    .add(problem.is_missing, tag.span, problem.mistake);
             }
         }
     }

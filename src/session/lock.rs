@@ -1,4 +1,8 @@
-//! An advisory lock on one host's port. It works between the users of a machine, and dies with its process.
+//! An advisory lock on one host's port. It works between the users of a machine, and dies with its
+//! process.
+//!
+//! The first line of the lock's file says who holds it. Someone who takes the host over adds a
+//! second line with their name, which tells the holder to let go.
 
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
@@ -6,174 +10,243 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
+use tracing::{debug, info};
 
-use super::Host;
-use crate::target::shared_file;
+use crate::target::{Url, shared_file};
 use crate::text::fit;
 
+/// How often a holder looks whether the host has been taken over.
 const POLL: Duration = Duration::from_millis(100);
 /// Long enough for someone who only looks, or who is on their way out, to let go.
 const COURTESY: Duration = Duration::from_millis(30);
-/// A holder that is suspended never lets go. The reset ends its run all the same.
+/// How long a takeover waits for the holder. One that is suspended never lets go, and the reset
+/// ends its run all the same.
 const HANDOVER: Duration = Duration::from_secs(3);
 
-/// The file's first line says who holds it. A second line says who has taken the host from them.
-pub struct HostLock {
-    path: Option<PathBuf>,
-    name: String,
-    /// A gateway moves equipment, so it is never used without its lock, and never taken over.
-    is_gateway: bool,
-    held: Option<File>,
-    displaced: Option<String>,
+/// How a kind of host is locked.
+#[derive(Clone, Copy)]
+pub struct LockRules {
+    /// The word for this kind of host in the name of the lock's file.
+    pub kind: &'static str,
+    /// Such a host is never used without its lock, and never taken over, since the run that it was
+    /// taken from would leave equipment part of the way.
+    pub guards_equipment: bool,
 }
 
-enum Locking {
-    Locked,
+/// What to do if someone else holds the lock.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum IfBusy {
+    GiveUp,
+    TakeOver,
+}
+
+/// How the host was come by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Acquired {
+    Free,
+    /// Someone else's run was on it, so it is in no known state.
     TakenOver,
-    Busy,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{taker} took {host} over with --restart")]
+pub struct Takeover {
+    taker: String,
+    host: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LockError {
+    #[error("{host} is busy: {holder}. Wait, or take it over with --restart")]
+    Busy { host: String, holder: String },
+    #[error("{host} is busy: {holder}. Wait until that has ended")]
+    EquipmentBusy { host: String, holder: String },
+    #[error(
+        "the lock for {host} cannot be taken, so nothing would keep a second run off the \
+         equipment. {}: {error}. Remove it, or let every user write to it",
+        path.display()
+    )]
+    Unusable {
+        host: String,
+        path: PathBuf,
+        error: io::Error,
+    },
+    #[error(transparent)]
+    TakenOver(Takeover),
+}
+
+pub struct HostLock {
+    /// `None` for a host that needs no lock.
+    path: Option<PathBuf>,
+    /// The host's name and port, for messages.
+    host: String,
+    rules: LockRules,
+    held: Option<File>,
+    /// Once the host has been taken from us, we never ask for it again.
+    takeover: Option<Takeover>,
 }
 
 impl HostLock {
-    /// A `private` host runs inside this process, and needs no lock.
-    pub fn new(host: &Host, private: bool) -> Self {
-        let url = host.url();
-        let is_gateway = matches!(host, Host::Gateway(_));
-        let kind = if is_gateway { "gateway" } else { "devhost" };
+    /// The lock of the host at `url`. It is not held yet.
+    pub fn new(url: &Url, rules: LockRules) -> Self {
+        let mut lock = Self::private(url, rules);
+        lock.path = Some(shared_file::path(rules.kind, url, "lock"));
+        lock
+    }
+
+    /// A lock that is always free, for a host that runs inside this process.
+    pub fn private(url: &Url, rules: LockRules) -> Self {
+        let name = url.host_str().unwrap_or_default();
+        let port = url.port_or_known_default().unwrap_or_default();
 
         Self {
-            path: (!private).then(|| shared_file::path(kind, url, "lock")),
-            name: format!(
-                "{}:{}",
-                url.host_str().unwrap_or_default(),
-                url.port_or_known_default().unwrap_or_default()
-            ),
-            is_gateway,
+            path: None,
+            host: format!("{name}:{port}"),
+            rules,
             held: None,
-            displaced: None,
+            takeover: None,
         }
     }
 
-    /// Takes the lock for `what`, or says why not. True if that meant taking it from someone.
-    pub async fn acquire(&mut self, what: &str, take_over: bool) -> Result<bool, String> {
-        if let Some(why) = &self.displaced {
-            return Err(why.clone());
+    /// Whether the host runs inside this process, as only a demo does.
+    pub fn is_private(&self) -> bool {
+        self.path.is_none()
+    }
+
+    /// Takes the lock. Others are told that we are running `purpose`.
+    pub async fn acquire(&mut self, purpose: &str, if_busy: IfBusy) -> Result<Acquired, LockError> {
+        if let Some(takeover) = &self.takeover {
+            return Err(LockError::TakenOver(takeover.clone()));
         }
         let Some(path) = self.path.clone() else {
-            return Ok(false);
+            return Ok(Acquired::Free);
         };
 
         let opened = match self.held.take() {
             Some(file) => Ok(file),
             None => shared_file::open(&path),
         };
-        let locking = match opened {
-            Ok(file) => self.lock(file, what, take_over).await,
+        let locked = match opened {
+            Ok(file) => self.lock(file, purpose, if_busy).await,
             Err(error) => Err(error),
         };
 
-        match locking {
-            Ok(Locking::Locked) => Ok(false),
-            Ok(Locking::TakenOver) => Ok(true),
-            Ok(Locking::Busy) => Err(self.busy()),
-            Err(error) if self.is_gateway => Err(format!(
-                "the lock for {} cannot be taken, so nothing would keep a second run off the \
-                 equipment. {}: {error}. Remove it, or let every user write to it",
-                self.name,
-                path.display()
-            )),
-            // The check of the clock still guards a DevHost, as it does across machines.
-            Err(_) => Ok(false),
+        match locked {
+            Ok(Some(acquired)) => {
+                debug!(host = self.host, purpose, ?acquired, "took the lock");
+                Ok(acquired)
+            }
+            Ok(None) => Err(self.busy()),
+            Err(error) if self.rules.guards_equipment => Err(LockError::Unusable {
+                host: self.host.clone(),
+                path,
+                error,
+            }),
+            // The check of the clock still guards such a host, as it does across machines.
+            Err(error) => {
+                info!(host = self.host, %error, "going on without a lock, which cannot be taken");
+                Ok(Acquired::Free)
+            }
         }
     }
 
-    async fn lock(&mut self, mut file: File, what: &str, take_over: bool) -> io::Result<Locking> {
+    /// `None` if someone else has the host, and keeps it.
+    async fn lock(
+        &mut self,
+        mut file: File,
+        purpose: &str,
+        if_busy: IfBusy,
+    ) -> io::Result<Option<Acquired>> {
         let user = whoami::username().unwrap_or_default();
-        let me = format!("{user} (pid {})", std::process::id());
+        let me = format!("{user} {}", own_process());
 
-        let mut locking = Locking::Locked;
+        let mut acquired = Acquired::Free;
         if !lock_within(&file, COURTESY).await? {
-            if !take_over || self.is_gateway {
-                return Ok(Locking::Busy);
+            if if_busy == IfBusy::GiveUp || self.rules.guards_equipment {
+                return Ok(None);
             }
 
-            locking = Locking::TakenOver;
+            acquired = Acquired::TakenOver;
             let _ = writeln!(file, "{me}");
             if !lock_within(&file, HANDOVER).await? {
-                return Ok(locking);
+                info!(host = self.host, "the holder did not let go of the lock");
+                return Ok(Some(acquired));
             }
         }
 
         // The lock holds without these words, which only tell others who has it.
+        let purpose = fit(purpose, 100);
         let since = jiff::Timestamp::now().strftime("%H:%M:%S UTC");
-        let _ = file
-            .set_len(0)
-            .and_then(|()| writeln!(file, "{me} is running {} since {since}", fit(what, 100)));
+        if file.set_len(0).is_ok() {
+            let _ = writeln!(file, "{me} is running {purpose} since {since}");
+        }
+
         self.held = Some(file);
-        Ok(locking)
+        Ok(Some(acquired))
     }
 
-    fn busy(&self) -> String {
-        let advice = if self.is_gateway {
-            "Wait until that has ended"
+    fn busy(&self) -> LockError {
+        let host = self.host.clone();
+        let holder = self.holders_line();
+        info!(host, holder, "someone else holds the lock");
+
+        if self.rules.guards_equipment {
+            LockError::EquipmentBusy { host, holder }
         } else {
-            "Wait, or take it over with --restart"
-        };
-        format!("{} is busy: {}. {advice}", self.name, self.line(0))
-    }
-
-    /// Whether the host runs inside this process, as only a demo does.
-    pub(super) fn is_private(&self) -> bool {
-        self.path.is_none()
-    }
-
-    pub fn release(&mut self) {
-        // A child process that is just being started may share the file, so closing it is not enough.
-        if let Some(file) = self.held.take() {
-            let _ = file.unlock();
+            LockError::Busy { host, holder }
         }
     }
 
-    /// Who is running what, if someone else holds the lock.
-    pub fn holder(&self) -> Option<String> {
-        let file = File::open(self.path.as_ref().filter(|path| path.is_file())?).ok()?;
-        let holder =
-            matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)).then(|| self.line(0));
-        holder.filter(|holder| !holder.contains(&format!("(pid {})", std::process::id())))
+    pub fn release(&mut self) {
+        if let Some(file) = self.held.take() {
+            // A child process that is just being started may share the file, so closing it is not
+            // enough.
+            let _ = file.unlock();
+            debug!(host = self.host, "released the lock");
+        }
     }
 
-    /// Waits until someone takes the host over, and lets go for good.
-    pub(super) async fn displacement(&mut self) -> String {
+    /// Who is running what, if another process holds the lock.
+    pub fn holder(&self) -> Option<String> {
+        let path = self.path.as_ref().filter(|path| path.is_file())?;
+        let file = File::open(path).ok()?;
+        if !matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)) {
+            return None;
+        }
+
+        let holder = self.holders_line();
+        if holder.contains(&own_process()) {
+            return None;
+        }
+        Some(holder)
+    }
+
+    /// Waits until someone takes the host over, and then lets go for good.
+    pub async fn taken_over(&mut self) -> Takeover {
         while self.held.is_some() {
             sleep(POLL).await;
-            let taker = self.line(1);
-            if !taker.is_empty() {
-                self.release();
-                return self
-                    .displaced
-                    .insert(format!("{taker} took {} over with --restart", self.name))
-                    .clone();
-            }
+            let Some(taker) = self.line(1).filter(|taker| !taker.is_empty()) else {
+                continue;
+            };
+
+            info!(host = self.host, taker, "the host was taken over");
+            self.release();
+            let host = self.host.clone();
+            return self.takeover.insert(Takeover { taker, host }).clone();
         }
         std::future::pending().await
     }
 
-    fn line(&self, number: usize) -> String {
-        let text = self
-            .path
-            .as_ref()
-            .and_then(|path| shared_file::read(path).ok());
-        // A Windows lock keeps readers out.
-        let unknown = if number == 0 {
-            "another stepdeck is running a scenario"
-        } else {
-            ""
-        };
-        fit(
-            text.as_deref()
-                .and_then(|text| text.lines().nth(number))
-                .unwrap_or(unknown),
-            200,
-        )
+    fn holders_line(&self) -> String {
+        // On Windows a lock keeps readers out, so the line may not be known.
+        self.line(0)
+            .unwrap_or_else(|| "another stepdeck is running a scenario".to_owned())
+    }
+
+    fn line(&self, index: usize) -> Option<String> {
+        let text = shared_file::read(self.path.as_ref()?).ok()?;
+        let line = text.lines().nth(index)?;
+        Some(fit(line, 200))
     }
 }
 
@@ -181,6 +254,11 @@ impl Drop for HostLock {
     fn drop(&mut self) {
         self.release();
     }
+}
+
+/// How a lock's file names this process.
+fn own_process() -> String {
+    format!("(pid {})", std::process::id())
 }
 
 /// False if someone else still holds the lock after `patience`.

@@ -1,68 +1,47 @@
-//! All around a run that the player and `run` share: locks, recording, pruning, rewinding and suites.
+//! Everything around a run that the player and `stepdeck run` share.
+//!
+//! A [`Session`] plays one scenario on one host, in this order:
+//!
+//! 1. `opening` takes the host's `lock`, has the host get ready, and makes the run's `header`.
+//! 2. `stage` drives the engine: through the run, then through whatever is asked for after it.
+//! 3. `recorder` stores each event and applies it to the run, whose only owner it is. Whoever
+//!    watches is sent each `update`, and sees the run as a `snapshot`.
+//!
+//! All the while a `guard` can cut the run short, and a player steers it by its `remote`. A step
+//! back (`rewind`) starts again from the top. A [`Suite`] spreads many sessions over the [`Hosts`],
+//! and [`Live`] follows the hosts' values outside any run.
+//!
+//! Only the files in `host` know one kind of target from another. The rest goes through [`Host`].
 
-mod conceal;
 mod guard;
-mod host_runner;
+mod header;
+mod host;
+mod hosts;
+mod job;
+mod live;
 mod lock;
 mod opening;
-mod ownership;
 mod play;
-mod prepare;
 mod recorder;
-mod recycler;
+mod remote;
+mod rewind;
 mod signal;
+mod snapshot;
+mod stage;
 mod suite;
 #[cfg(test)]
 mod tests;
+mod update;
 
 pub use guard::Stop;
-pub use lock::HostLock;
-pub use play::{Job, Remote, Session, why_no_rewind};
-pub use recorder::Update;
-pub use recycler::Recycler;
+pub use host::{DevHostAdapter, GatewayAdapter, Host, LogSource};
+pub use hosts::Hosts;
+pub use job::Job;
+pub use live::{Contact, Interest, Live, LiveUpdate, LiveValues, Reservation};
+pub use play::Session;
+pub use remote::Remote;
+pub use rewind::why_no_rewind;
 pub use signal::{Signal, interruption};
+pub use snapshot::Newer;
 pub use suite::{Progress, Suite};
-
-use crate::scenario::Dialect;
-use crate::scenario::Scenario;
-use crate::target::devhost::DevHost;
-use crate::target::gateway::Gateway;
-
-/// The hosts that the settings name. There is at least one DevHost.
-#[derive(Clone)]
-pub struct Hosts {
-    pub dev: Vec<DevHost>,
-    pub gateway: Gateway,
-    /// They run inside this process, so nobody else needs to be kept off them.
-    pub private: bool,
-}
-
-/// Where one run goes.
-#[derive(Clone)]
-pub enum Host {
-    Dev(DevHost),
-    Gateway(Gateway),
-}
-
-impl Hosts {
-    pub fn of(&self, scenario: &Scenario) -> Host {
-        if scenario.dialect == Dialect::PLC {
-            Host::Gateway(self.gateway.clone())
-        } else {
-            Host::Dev(self.dev[0].clone())
-        }
-    }
-
-    pub fn lease(&self, host: &Host) -> HostLock {
-        HostLock::new(host, self.private)
-    }
-}
-
-impl Host {
-    pub fn url(&self) -> &crate::target::Url {
-        match self {
-            Self::Dev(host) => host.base(),
-            Self::Gateway(gateway) => gateway.url(),
-        }
-    }
-}
+pub use update::Update;

@@ -1,88 +1,139 @@
-//! Makes the header of a run. Whatever went wrong while the host was got ready, there is a run to
-//! show for it.
+//! Opens a run: takes the host's lock, has the host get ready, and asks git for the commit.
 
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use serde_json::value::RawValue;
+use tokio::task::{JoinHandle, spawn_blocking};
+use tokio::time::Instant;
 
-use super::Job;
-use super::prepare::Preparation;
-use crate::model::Graph;
-use crate::record::{Header, HostInfo, Run};
-use crate::scenario::TOPOLOGY_SUFFIX;
-use crate::target::devhost::HostFacts;
-use crate::workspace::Workspace;
+use super::guard::{Guard, Halt};
+use super::header::empty_run;
+use super::host::{Facts, Request, Runner, refusal};
+use super::job::Job;
+use super::lock::{Acquired, IfBusy, LockError};
+use crate::record::{Ending, Run};
+use crate::workspace::{Workspace, git};
 
-impl Preparation {
-    /// A run with no events yet.
-    pub fn run(&self, workspace: &Workspace, job: &Job, started: Timestamp) -> Run {
-        let HostFacts {
-            status,
-            configuration,
-            clean,
-            ..
-        } = &self.facts;
-        let host = HostInfo {
-            url: job.host.url().to_string(),
-            demo: self.is_demo || status.as_ref().is_some_and(|status| status.demo),
-            stepped: status.as_ref().is_some_and(|status| status.stepped),
-            clean: *clean,
-            topology: configuration
-                .as_ref()
-                .and_then(|configuration| configuration.graph.topology.clone()),
-        };
+/// A run that is about to start, or that has found that it cannot.
+pub struct Opening {
+    /// It has no events yet.
+    pub run: Run,
+    pub facts: Facts,
+    /// Who is to run the steps, or how the run ends without any.
+    pub runner: Result<Runner, Ending>,
+    /// The host's lock could not be had.
+    pub was_turned_away: bool,
+}
 
-        // A run that never reached its graph is masked by the one that was last seen. With none at
-        // all, no name resolves, and so no value is stored.
-        let last_seen = || {
-            let topology = job.scenario.topology()?;
-            let running = configuration
-                .clone()
-                .filter(|running| running.graph.topology.as_deref() == Some(topology));
-            running.or_else(|| workspace.configuration(topology, host.demo))
-        };
-        let masking = self.graph.clone().or_else(|| Some(last_seen()?.graph));
-        let redacted = job.scenario.redacted(&masking.unwrap_or_default());
-        let scenario = redacted.map_or_else(|| Arc::clone(&job.scenario), Arc::new);
-        let mut header = Header::new(&scenario.source, host, started);
-        header.by_host = job.by_host && scenario.capabilities().has_own_runner;
-        let topology_file = scenario.topology().map(|id| {
-            workspace
-                .project
-                .topologies()
-                .join(format!("{id}{TOPOLOGY_SUFFIX}"))
-        });
-        if let Some(path) = topology_file.filter(|path| path.is_file()) {
-            let source = crate::workspace::read_source(&path);
-            header.topology_digest = crate::review::topology_digest(&source);
-            header.topology_hash = Some(source.hash);
+type CommitAnswer = Result<Option<String>, git::Refusal>;
+
+/// `parent` is the run that this one steps back from.
+pub async fn open(
+    workspace: &Arc<Workspace>,
+    job: &Job,
+    guard: &mut Guard<'_>,
+    parent: Option<&Run>,
+) -> Opening {
+    let started = Timestamp::now();
+    // Git may be slow, so it works while the host gets ready.
+    let home = workspace.project.home();
+    let asked_git = spawn_blocking(move || git::commit(&home));
+    guard.began = Instant::now();
+
+    let mut facts = Facts {
+        demo: guard.lock.is_private(),
+        ..Facts::default()
+    };
+    let locked = take_lock(job, guard, parent).await;
+    let mut runner = match &locked {
+        Ok(acquired) => prepare(workspace, job, guard, *acquired, &mut facts).await,
+        Err(error) => Err(Ending::canceled(error)),
+    };
+
+    let commit = await_commit(guard, asked_git).await.unwrap_or_else(|halt| {
+        // If the host could not be got ready either, that is the better reason.
+        if runner.is_ok() {
+            runner = Err(Ending::stopped(halt));
         }
-        let tags_alone = || {
-            Graph::of_tags(
-                scenario
-                    .watch
-                    .iter()
-                    .filter(|_| !scenario.capabilities().lists_members)
-                    .map(|name| &*name.text),
-            )
-        };
-        let graph = self.graph.clone().unwrap_or_else(|| Arc::new(tags_alone()));
-        match configuration.as_ref().filter(|_| self.graph.is_some()) {
-            Some(configuration) => {
-                header.configuration = RawValue::from_string(configuration.json.to_string()).ok()
-            }
-            None => {
-                header.tags = graph
-                    .members()
-                    .map(|(_, member)| member.path.clone())
-                    .collect()
-            }
-        }
-        // Secrets cannot be told from the rest in a file that does not parse.
-        if scenario.is_broken() {
-            header.text.clear();
-        }
-        Run::new(header, scenario, graph)
+        Err(git::Refusal::TooSlow)
+    });
+    if let Err(refusal) = &commit {
+        let note = format!("the run's commit is not known: {refusal}");
+        facts.notes.push(note);
     }
+
+    let mut run = empty_run(workspace, job, &facts, started);
+    run.header.commit = commit.unwrap_or_default();
+    run.header.parent = parent.map(|parent| parent.id().to_owned());
+
+    Opening {
+        run,
+        facts,
+        runner,
+        was_turned_away: locked.is_err(),
+    }
+}
+
+async fn take_lock(
+    job: &Job,
+    guard: &mut Guard<'_>,
+    parent: Option<&Run>,
+) -> Result<Acquired, LockError> {
+    // A scenario with errors never reaches the host.
+    if job.scenario.is_broken() {
+        return Ok(Acquired::Free);
+    }
+
+    // Whoever asked to take the host over did so for the first run, and not for each step back.
+    // Equipment is never taken from someone, since their run would leave it part of the way.
+    let may_take_over =
+        job.options.restart && parent.is_none() && !job.scenario.capabilities().moves_equipment;
+    let if_busy = if may_take_over {
+        IfBusy::TakeOver
+    } else {
+        IfBusy::GiveUp
+    };
+    guard.lock.acquire(&job.scenario.id, if_busy).await
+}
+
+async fn prepare(
+    workspace: &Arc<Workspace>,
+    job: &Job,
+    guard: &mut Guard<'_>,
+    acquired: Acquired,
+    facts: &mut Facts,
+) -> Result<Runner, Ending> {
+    let scenario = &job.scenario;
+    let mut options = job.options;
+    options.fresh |= acquired == Acquired::TakenOver;
+
+    let request = Request {
+        workspace,
+        scenario,
+        options,
+        by_host: job.by_host,
+        pins: &job.pins,
+        records_polled: guard.is_steered(),
+    };
+    let preparing = async {
+        if scenario.is_broken() {
+            return Err(refusal(scenario, &scenario.findings));
+        }
+        job.host.prepare(&request, facts).await
+    };
+    guard.during(preparing).await.map_err(Ending::stopped)?
+}
+
+/// Waits for git, or says what cut the run short meanwhile.
+async fn await_commit(
+    guard: &mut Guard<'_>,
+    asked: JoinHandle<CommitAnswer>,
+) -> Result<CommitAnswer, Halt> {
+    // A run that has been cut short already still keeps an answer that is there.
+    let answer = if asked.is_finished() {
+        asked.await
+    } else {
+        guard.during(asked).await?
+    };
+    Ok(answer.unwrap_or(Ok(None)))
 }

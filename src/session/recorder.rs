@@ -1,32 +1,25 @@
-//! Takes the engine's events to the run file, the run's state and whoever watches.
+//! Owns the run in progress. It stores each event, applies it, and tells whoever watches.
 
 use std::io;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use tokio::time::Instant;
+use tracing::info;
 
+use super::host::Host;
+use super::snapshot::Shared;
+use super::update::{Notice, Update};
 use crate::engine::{EventSink, Phase};
 use crate::record::{Ending, Event, Outcome, Run, StorageFault, Writer};
-use crate::report::plc;
-use crate::scenario::Dialect;
 use crate::workspace::Workspace;
-
-/// What a watcher needs to keep its own copy of the run.
-#[derive(Debug)]
-pub enum Update {
-    Opened(Box<Run>),
-    Event(Event),
-    Phase(Phase),
-    /// The run goes on, but its file does not.
-    NotStored(StorageFault),
-    /// Worth saying, and no part of the record.
-    Notice(String),
-}
 
 pub struct Recorder<'a> {
     workspace: &'a Workspace,
-    pub run: Run,
+    host: &'a dyn Host,
+    run: Shared<Run>,
+    /// `None` if the run is not stored, or no longer can be.
     writer: Option<Writer>,
     observer: &'a mut dyn FnMut(Update),
     /// Times the step that is under way, in case it is stopped before it can give its own time.
@@ -34,93 +27,139 @@ pub struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    /// A run that cannot be stored goes on all the same, and cannot be verified.
-    pub fn open(
+    /// Records a run in a new file. One that cannot be stored goes on all the same, and cannot be
+    /// verified.
+    pub fn stored(
         workspace: &'a Workspace,
+        host: &'a dyn Host,
         mut run: Run,
-        should_store: bool,
         observer: &'a mut dyn FnMut(Update),
     ) -> Self {
-        let mut writer = None;
-        if should_store {
-            match workspace.store.create(&run.scenario.id, &run.header) {
-                Ok(created) => writer = Some(created),
-                Err(error) => run.storage_fault = Some(not_written(workspace, &error)),
-            }
+        let created = workspace.store.create(&run.scenario.id, &run.header);
+        match &created {
+            Ok(writer) => run.path = Some(writer.path().to_owned()),
+            Err(error) => run.storage_fault = Some(not_written(workspace, error)),
         }
-        run.path = writer.as_ref().map(|writer| writer.path().to_owned());
-        observer(Update::Opened(Box::new(run.clone())));
 
-        let mut recorder = Self {
-            workspace,
-            run,
-            writer,
-            observer,
-            stopwatch: Stopwatch::default(),
-        };
+        let mut recorder = Self::unstored(workspace, host, run, observer);
+        recorder.writer = created.ok();
         recorder.mention_spare_folder();
         recorder
     }
 
-    /// Says once, for all the runs of this process, that they are not kept in the project.
-    fn mention_spare_folder(&mut self) {
-        let (Some(spare), Some(path)) = (&self.workspace.store.spare, &self.run.path) else {
-            return;
-        };
-        if path.starts_with(spare) && !self.workspace.said_read_only.swap(true, Ordering::Relaxed) {
-            self.notice(format!(
-                "the project cannot be written to, so runs are kept in {}",
-                spare.display()
-            ));
+    /// Records a run in memory alone.
+    pub fn unstored(
+        workspace: &'a Workspace,
+        host: &'a dyn Host,
+        run: Run,
+        observer: &'a mut dyn FnMut(Update),
+    ) -> Self {
+        info!(
+            run = run.id(),
+            scenario = run.scenario.id,
+            host = host.name(),
+            stepped = run.header.host.stepped,
+            clean = run.header.host.clean,
+            "opened a run"
+        );
+        let run = Shared::new(run);
+        observer(Update::Opened(run.current()));
+
+        Self {
+            workspace,
+            host,
+            run,
+            writer: None,
+            observer,
+            stopwatch: Stopwatch::default(),
         }
     }
 
-    pub fn notice(&mut self, words: String) {
-        (self.observer)(Update::Notice(words));
+    /// The run so far. Let go of it before the next event, which would otherwise have to copy it.
+    pub fn run(&self) -> Arc<Run> {
+        self.run.current()
+    }
+
+    /// Gives the run after its last event, and sees that the watcher has all of it too.
+    pub fn hand_over(&mut self) -> Arc<Run> {
+        self.send_unseen_changes();
+        self.run()
+    }
+
+    pub fn notice(&mut self, notice: Notice) {
+        self.tell(Update::Notice(notice));
     }
 
     /// Fixes the result, unless it is fixed already.
-    pub fn finish(&mut self, ending: Ending, began: Instant) {
-        if self.run.ending.is_some() {
+    pub fn finish(&mut self, mut ending: Ending, began: Instant) {
+        if self.run().ending.is_some() {
             return;
         }
 
-        if let Some(step) = self.run.current_step() {
-            let outcome = Outcome {
-                elapsed_ms: milliseconds(self.stopwatch.elapsed()),
-                ..Outcome::stopped_by(&ending)
-            };
-            let at = self.run.timeline.end();
-            self.event(Event::Ended { step, at, outcome });
-        }
-        self.event(Event::Finished(Ending {
-            elapsed_ms: milliseconds(began.elapsed()),
-            ..ending
-        }));
+        self.end_step_under_way(&ending);
+        ending.elapsed_ms = milliseconds(began.elapsed());
+        // A validation error may quote a value of the file, so the trace only counts them.
+        info!(
+            run = self.run().id(),
+            status = ?ending.status,
+            stopped = ending.stopped,
+            error = ending.error,
+            validation_errors = ending.validation_errors.len(),
+            "the run has ended"
+        );
+        self.event(Event::Finished(ending));
 
-        if self.run.scenario.dialect == Dialect::PLC && self.run.validation_errors().is_empty() {
-            self.save_plc_result();
-        }
-
-        let workspace = self.workspace;
-        let id = &self.run.scenario.id;
-        let cited = || workspace.reviews.load(id).cited_runs();
-        workspace.store.prune(id, workspace.keep_runs, cited);
+        self.save_result();
+        self.prune_older_runs();
     }
 
-    fn save_plc_result(&mut self) {
-        let mut saved = plc::save(&self.run, &self.workspace.project.results());
-        if saved.is_err()
-            && let Some(spare) = &self.workspace.store.spare
-        {
-            saved = plc::save(&self.run, &spare.join("results")).or(saved);
+    fn end_step_under_way(&mut self, ending: &Ending) {
+        let Some(step) = self.run().current_step() else {
+            return;
+        };
+
+        let at = self.run().timeline.end();
+        let outcome = Outcome {
+            elapsed_ms: milliseconds(self.stopwatch.elapsed()),
+            ..Outcome::stopped_by(ending)
+        };
+        self.event(Event::Ended { step, at, outcome });
+    }
+
+    fn save_result(&mut self) {
+        let saved = self.host.save_result(self.workspace, &self.run());
+        match saved {
+            Ok(None) => {}
+            Ok(Some(path)) => self.notice(Notice::ResultSaved(path)),
+            Err(error) => {
+                let note = format!("the result file could not be written: {error}");
+                self.event(Event::Note(note));
+            }
+        }
+    }
+
+    fn prune_older_runs(&self) {
+        let workspace = self.workspace;
+        let run = self.run();
+        let scenario = &run.scenario.id;
+
+        let cited = || workspace.reviews.load(scenario).cited_runs();
+        workspace.store.prune(scenario, workspace.keep_runs, cited);
+    }
+
+    /// Says once, for all the runs of this process, that they are not kept in the project.
+    fn mention_spare_folder(&mut self) {
+        let workspace = self.workspace;
+        let (Some(spare), Some(writer)) = (&workspace.store.spare, &self.writer) else {
+            return;
+        };
+        if !writer.path().starts_with(spare) {
+            return;
         }
 
-        match saved {
-            Ok(path) => self.notice(format!("the result is in {}", path.display())),
-            Err(error) => self.event(Event::Note(format!(
-                "the result file could not be written: {error}"
-            ))),
+        let was_said = workspace.said_read_only.swap(true, Ordering::Relaxed);
+        if !was_said {
+            self.notice(Notice::SpareFolder(spare.clone()));
         }
     }
 
@@ -128,11 +167,31 @@ impl<'a> Recorder<'a> {
         let Some(writer) = &mut self.writer else {
             return;
         };
-        if let Err(error) = writer.append(event) {
-            let fault = not_written(self.workspace, &error);
-            self.writer = None;
-            self.run.storage_fault = Some(fault.clone());
-            (self.observer)(Update::NotStored(fault));
+        let Err(error) = writer.append(event) else {
+            return;
+        };
+
+        self.writer = None;
+        let fault = not_written(self.workspace, &error);
+        self.change_run(|run| run.storage_fault = Some(fault.clone()));
+        self.tell(Update::NotStored(fault));
+    }
+
+    fn change_run(&mut self, change: impl FnOnce(&mut Run)) {
+        if let Some(offer) = self.run.change(change) {
+            (self.observer)(Update::Changed(offer));
+        }
+    }
+
+    /// Sends the run first, so that the update does not overtake what it speaks of.
+    fn tell(&mut self, update: Update) {
+        self.send_unseen_changes();
+        (self.observer)(update);
+    }
+
+    fn send_unseen_changes(&mut self) {
+        if let Some(run) = self.run.take_unseen() {
+            (self.observer)(Update::Snapshot(run));
         }
     }
 }
@@ -143,10 +202,20 @@ impl EventSink for Recorder<'_> {
             self.stopwatch = Stopwatch::default();
             self.stopwatch.resume();
         }
-
         self.store(&event);
-        (self.observer)(Update::Event(event.clone()));
-        self.run.apply(event);
+
+        match &event {
+            Event::Note(note) => {
+                let update = Update::Note(note.clone());
+                self.change_run(|run| run.apply(event));
+                self.tell(update);
+            }
+            Event::Finished(_) => {
+                self.change_run(|run| run.apply(event));
+                self.tell(Update::Finished(self.run()));
+            }
+            _ => self.change_run(|run| run.apply(event)),
+        }
     }
 
     fn phase(&mut self, phase: Phase) {
@@ -154,7 +223,7 @@ impl EventSink for Recorder<'_> {
             Phase::Running => self.stopwatch.resume(),
             Phase::Paused { .. } | Phase::Ended { .. } => self.stopwatch.pause(),
         }
-        (self.observer)(Update::Phase(phase));
+        self.tell(Update::Phase(phase));
     }
 }
 

@@ -1,25 +1,36 @@
-//! Several scenarios, spread over the hosts. Each host runs one at a time.
+//! Several scenarios, spread over the hosts. Each dialect has a queue, from which each of its hosts
+//! takes one scenario at a time. All hosts work at once, on one thread.
 
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
+use tracing::info;
 
-use super::{Host, HostLock, Hosts, Job, Recycler, Session, Stop, Update};
+use super::guard::Stop;
+use super::host::Host;
+use super::hosts::Hosts;
+use super::job::Job;
+use super::lock::{HostLock, IfBusy, LockError};
+use super::play::Session;
+use super::update::Update;
 use crate::record::Status;
 use crate::report::Report;
-use crate::scenario::Dialect;
 use crate::scenario::Scenario;
-use crate::target::devhost::{DevHost, HostFacts, StartOptions};
+use crate::target::Fault;
+use crate::target::devhost::StartOptions;
 use crate::workspace::Workspace;
 
 pub struct Suite {
     pub scenarios: Vec<Arc<Scenario>>,
     pub options: StartOptions,
+    /// A host's own runner is to run the steps, where it has one.
     pub by_host: bool,
+    /// How long each run may take.
     pub timeout: Option<Duration>,
+    /// No further scenario is started after one that did not pass.
     pub fail_fast: bool,
     pub stop: Stop,
 }
@@ -31,8 +42,6 @@ pub enum Progress {
     Ended(usize, Report),
 }
 
-type Queue = RefCell<VecDeque<usize>>;
-
 impl Suite {
     /// A scenario that is never reached gets no progress.
     pub async fn run(
@@ -41,99 +50,181 @@ impl Suite {
         hosts: &Hosts,
         progress: &dyn Fn(Progress),
     ) {
-        let (plc, dale): (VecDeque<_>, VecDeque<_>) =
-            (0..self.scenarios.len()).partition(|&n| self.scenarios[n].dialect == Dialect::PLC);
-        let crew = Crew {
+        self.run_watched(workspace, hosts, progress, &|_, _| {})
+            .await;
+    }
+
+    /// The same, for someone who also watches the runs. `observer` is given a scenario's position
+    /// and each update of its run, apart from the notices, which are progress.
+    pub async fn run_watched(
+        &self,
+        workspace: &Arc<Workspace>,
+        hosts: &Hosts,
+        progress: &dyn Fn(Progress),
+        observer: &dyn Fn(usize, Update),
+    ) {
+        let queues = self.queues(hosts);
+        let running = RunningSuite {
             suite: self,
             workspace,
             hosts,
             progress,
-            failed: Cell::new(false),
+            observer,
+            has_failure: Cell::new(false),
         };
-        let (plc, dale, dev_hosts, gateways) = (
-            plc.into(),
-            dale.into(),
-            Cell::new(hosts.dev.len()),
-            Cell::new(1),
-        );
-        let workers = hosts
-            .dev
-            .iter()
-            .map(|host| crew.work(Host::Dev(host.clone()), &dale, &dev_hosts));
-        join_all(workers.chain([crew.work(Host::Gateway(hosts.gateway.clone()), &plc, &gateways)]))
-            .await;
+
+        let workers = hosts.all().iter().map(|host| {
+            let queue = &queues[host.dialect().name];
+            running.work_through(queue, host)
+        });
+        join_all(workers).await;
+    }
+
+    /// By the name of the dialect.
+    fn queues(&self, hosts: &Hosts) -> HashMap<&'static str, Queue> {
+        let mut queues: HashMap<_, Queue> = HashMap::new();
+        for host in hosts.all() {
+            let queue = queues.entry(host.dialect().name).or_default();
+            *queue.hosts.get_mut() += 1;
+        }
+        for (position, scenario) in self.scenarios.iter().enumerate() {
+            let queue = queues.entry(scenario.dialect.name).or_default();
+            queue.waiting.get_mut().push_back(position);
+        }
+        queues
     }
 }
 
-struct Crew<'a> {
+/// The scenarios of one dialect.
+#[derive(Default)]
+struct Queue {
+    /// The positions of those that have yet to begin.
+    waiting: RefCell<VecDeque<usize>>,
+    /// How many hosts still take scenarios from it.
+    hosts: Cell<usize>,
+}
+
+impl Queue {
+    fn is_empty(&self) -> bool {
+        self.waiting.borrow().is_empty()
+    }
+
+    fn take_next(&self) -> Option<usize> {
+        self.waiting.borrow_mut().pop_front()
+    }
+
+    fn has_several_hosts(&self) -> bool {
+        self.hosts.get() > 1
+    }
+}
+
+/// Why no run could start on a host.
+#[derive(Debug, thiserror::Error)]
+enum Unavailable {
+    #[error(transparent)]
+    NoLock(#[from] LockError),
+    #[error(transparent)]
+    Fault(#[from] Fault),
+}
+
+struct RunningSuite<'a> {
     suite: &'a Suite,
     workspace: &'a Arc<Workspace>,
     hosts: &'a Hosts,
     progress: &'a dyn Fn(Progress),
-    failed: Cell<bool>,
+    observer: &'a dyn Fn(usize, Update),
+    has_failure: Cell<bool>,
 }
 
-impl Crew<'_> {
-    /// Why no run could start on this host now, if none could.
-    async fn why_unavailable(&self, host: &DevHost, lease: &mut HostLock) -> Option<String> {
-        let options = self.suite.options;
-        if let Err(busy) = lease.acquire("a suite", options.restart).await {
-            return Some(busy);
-        }
+impl RunningSuite<'_> {
+    /// Runs scenarios on one host. Its lock is kept from one run to the next.
+    async fn work_through(&self, queue: &Queue, host: &Arc<dyn Host>) {
+        let mut lock = self.hosts.lock(host.as_ref());
+        let mut is_known_to_work = false;
 
-        let contact =
-            Recycler::contact(self.workspace, host, options, &mut HostFacts::default()).await;
-        let checked = contact.and_then(|recycler| recycler.require_free());
-        checked.err().map(|fault| fault.to_string())
-    }
-
-    /// `workers` counts the hosts that still take scenarios from this queue.
-    async fn work(&self, host: Host, queue: &Queue, workers: &Cell<usize>) {
-        let (suite, mut lease, mut is_proven) = (self.suite, self.hosts.lease(&host), false);
-        let goes_on = || !(suite.stop.is_stopped() || (suite.fail_fast && self.failed.get()));
-        while goes_on() && !queue.borrow().is_empty() {
+        while self.goes_on() && !queue.is_empty() {
             // A dead host fails fast, and would empty the queue before the others got their turn.
-            if let (Host::Dev(dev), true) = (&host, !is_proven && workers.get() > 1) {
-                let problem = tokio::select! {
-                    problem = self.why_unavailable(dev, &mut lease) => problem,
-                    _ = suite.stop.stopped() => return,
+            if !is_known_to_work && queue.has_several_hosts() {
+                let checked = tokio::select! {
+                    checked = self.require_available(host.as_ref(), &mut lock) => checked,
+                    _ = self.suite.stop.stopped() => return,
                 };
-                if let Some(problem) = problem.filter(|_| workers.get() > 1) {
-                    workers.set(workers.get() - 1);
-                    return (self.progress)(Progress::Notice(format!(
-                        "going on without one host: {problem}"
-                    )));
+
+                // The last host stays, so that each scenario still gets a run that says what is
+                // wrong.
+                if let Err(problem) = checked
+                    && queue.has_several_hosts()
+                {
+                    self.go_on_without(host.as_ref(), queue, &problem);
+                    return;
                 }
             }
-            let Some(index) = queue.borrow_mut().pop_front() else {
+
+            let Some(position) = queue.take_next() else {
                 return;
             };
-            (self.progress)(Progress::Began(index));
-            let (scenario, options, by_host) = (
-                Arc::clone(&suite.scenarios[index]),
-                suite.options,
-                suite.by_host,
-            );
-            let job = Job {
-                scenario,
-                host: host.clone(),
-                options,
-                by_host,
-                timeout: suite.timeout,
-                pins: Vec::new(),
-            };
-            let mut observer = |update| {
-                if let Update::Notice(words) = update {
-                    (self.progress)(Progress::Notice(words));
-                }
-            };
-            let run = Session::straight(job, suite.stop.clone())
-                .play(self.workspace, &mut lease, &mut observer)
-                .await;
-            is_proven = run.status() != Status::Canceled;
-            self.failed
-                .set(self.failed.get() || run.status() != Status::Succeeded);
-            (self.progress)(Progress::Ended(index, self.workspace.report(Arc::new(run))));
+            let status = self.run_scenario(position, host, &mut lock).await;
+            is_known_to_work = status != Status::Canceled;
         }
+    }
+
+    fn goes_on(&self) -> bool {
+        let gives_up = self.suite.fail_fast && self.has_failure.get();
+        !gives_up && !self.suite.stop.is_stopped()
+    }
+
+    async fn require_available(
+        &self,
+        host: &dyn Host,
+        lock: &mut HostLock,
+    ) -> Result<(), Unavailable> {
+        let options = self.suite.options;
+        let if_busy = if options.restart {
+            IfBusy::TakeOver
+        } else {
+            IfBusy::GiveUp
+        };
+
+        lock.acquire("a suite", if_busy).await?;
+        host.require_free(self.workspace, options).await?;
+        Ok(())
+    }
+
+    fn go_on_without(&self, host: &dyn Host, queue: &Queue, problem: &Unavailable) {
+        info!(host = host.name(), %problem, "leaving a host out of the suite");
+        queue.hosts.set(queue.hosts.get() - 1);
+
+        let notice = format!("going on without one host: {problem}");
+        (self.progress)(Progress::Notice(notice));
+    }
+
+    async fn run_scenario(
+        &self,
+        position: usize,
+        host: &Arc<dyn Host>,
+        lock: &mut HostLock,
+    ) -> Status {
+        let suite = self.suite;
+        (self.progress)(Progress::Began(position));
+
+        let job = Job {
+            options: suite.options,
+            by_host: suite.by_host,
+            timeout: suite.timeout,
+            ..Job::new(Arc::clone(&suite.scenarios[position]), Arc::clone(host))
+        };
+        let mut observer = |update| match update {
+            Update::Notice(notice) => (self.progress)(Progress::Notice(notice.to_string())),
+            update => (self.observer)(position, update),
+        };
+        let session = Session::straight(job, suite.stop.clone());
+        let run = session.play(self.workspace, lock, &mut observer).await;
+
+        let status = run.status();
+        if status != Status::Succeeded {
+            self.has_failure.set(true);
+        }
+        (self.progress)(Progress::Ended(position, self.workspace.report(run)));
+        status
     }
 }

@@ -1,30 +1,33 @@
-//! All that can happen to the player, and all that it can ask for.
+//! All that can happen to the player ([`Message`]), and all that it can ask for ([`Effect`]).
 
+use std::error::Error;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
 use crossterm::event::KeyEvent;
 
-use super::state::Survey;
+use super::library_status::LibraryStatus;
 use super::theme::Tone;
 use crate::analysis::Diff;
 use crate::author::Addition;
 use crate::engine::{Command, Pace};
-use crate::model::{Graph, LogLine, Reading};
+use crate::model::{Graph, LogLine};
 use crate::record::Run;
 use crate::report::Format;
 use crate::review::{Current, Draft, ItemReview};
-use crate::scenario::Scenario;
-use crate::session::Update;
-use crate::target::devhost::monitor::Sighting;
+use crate::scenario::{Dialect, Scenario};
+use crate::session::{LiveUpdate, LogSource, Update};
+use crate::target::Fault;
 use crate::target::devhost::{Recycle, StartOptions};
 use crate::target::gateway::TagEntry;
-use crate::workspace::Library;
-use crate::workspace::{Baseline, Marks, Standing};
+use crate::workspace::{Baseline, Library, Marks, Standing};
 
-/// Tells the jobs on a host apart, so that late news of an earlier one is not taken for news of this one.
+/// Tells the jobs on the hosts apart, so that late news of one is not taken for news of the next.
 pub type Ticket = u64;
+
+/// Why a [`FileTask`] failed. All that the player does with it is to show it.
+pub type Failure = Box<dyn Error + Send + Sync>;
 
 pub enum Message {
     /// A key, and when it was read from the terminal.
@@ -33,87 +36,143 @@ pub enum Message {
     Resize(u16, u16),
     /// A signal, or the end of the terminal.
     Interrupted,
+
     Notice(Tone, String),
+    /// The name that goes on verdicts.
     Reviewer(String),
+    /// The project's files: once at the start, and after each change.
     Library(Library),
-    Survey(Survey),
+
+    /// News of the first host of a dialect, outside any run.
+    Live(&'static Dialect, LiveUpdate),
+    Job(Ticket, JobNews),
+    Browsed {
+        folder: String,
+        entries: Result<Vec<TagEntry>, Fault>,
+    },
+    LogFetched(Result<Vec<LogLine>, Fault>),
+
+    LibraryStatus(LibraryStatus),
     Loaded {
         id: String,
         marks: Marks,
+        /// The latest run, if there is one and it was asked for.
         run: Option<Arc<Run>>,
+        /// The graph that was last seen for the scenario's topology.
         graph: Option<Arc<Graph>>,
     },
-    /// A scenario's verdicts and files, as they are on disk now.
+    /// The verdicts and files of the scenario with this id, as they are on disk now.
     Current(String, Current),
-    Sighting(Sighting),
-    /// A DevHost's configuration has been remembered. With a warning, if the host seems to be another project's.
-    Met(Option<String>),
-    /// Who else is running what on the DevHost.
-    Holder(Option<String>),
-    /// Whether the gateway is a demo, and its tags.
-    Polled(Result<(bool, Vec<(String, Reading)>), String>),
-    Session(Ticket, Update),
-    BatchBegan(Ticket, String),
-    BatchEnded(Ticket, String, Standing, Option<String>),
-    Closed(Ticket),
-    Saved(Result<PathBuf, String>),
-    Compared(Result<(Box<Baseline>, Diff), String>),
-    Inserted(Result<Arc<Scenario>, String>),
-    Browsed(String, Result<Vec<TagEntry>, String>),
-    HostLog(Result<Vec<LogLine>, String>),
-    /// A report is saved, and ready for the clipboard.
-    Copyable(PathBuf, String),
+    VerdictSaved(Result<PathBuf, Failure>),
+    Compared(Result<(Box<Baseline>, Diff), Failure>),
+    /// The scenario as it is with its new step.
+    Inserted(Result<Arc<Scenario>, Failure>),
+    /// A report has been saved, and its text is ready for the clipboard.
+    Copyable {
+        path: PathBuf,
+        text: String,
+    },
+}
+
+/// What becomes of a [`HostJob`], in the order in which it happens.
+pub enum JobNews {
+    /// An update of the session that [`HostJob::Play`] started.
+    Run(Update),
+    /// A suite has begun the scenario with this id.
+    ScenarioBegan(String),
+    /// An update of a run of a suite. Several runs may be under way at once, one on each host.
+    ScenarioRun { id: String, update: Update },
+    ScenarioEnded {
+        id: String,
+        standing: Standing,
+        /// What the run has written to equipment, if it did not get to its end.
+        last_words: Option<String>,
+    },
+    /// The job has let go of its hosts. This is always its last news.
+    Closed,
 }
 
 #[derive(Clone)]
 pub enum Effect {
-    Host(Ticket, HostJob),
+    /// Stops the job that is under way, and starts this one once that has let go of its hosts.
+    Start(Ticket, HostJob),
+    /// A command for the engine of the latest [`HostJob::Play`].
     Send(Command),
     Rewind,
     Stop,
-    Survey(Arc<Library>),
-    /// A scenario's marks, the graph last seen for it, its latest run if that is wanted, and its verdicts.
-    Load {
-        scenario: Arc<Scenario>,
-        with_run: bool,
+
+    /// Lists a folder of a host that does not list its members. The root is the empty name.
+    Browse {
+        dialect: &'static Dialect,
+        folder: String,
     },
-    /// All that the scenario's run is assessed against.
-    LoadCurrent(Arc<Scenario>),
-    Remember(String, Marks),
-    Save(Arc<Run>, Box<ItemReview>, Draft),
-    Export {
-        subject: Subject,
-        format: Format,
-        copy: bool,
-    },
-    Compare(Arc<Run>),
-    Insert {
-        scenario: Arc<Scenario>,
+    /// `graph` tells which values in the log are write-only.
+    FetchLog {
+        dialect: &'static Dialect,
+        source: LogSource,
         graph: Arc<Graph>,
-        after: Option<usize>,
-        addition: Addition,
     },
-    Browse(String),
-    /// The host's log, or a block's messages.
-    FetchLog(Arc<Graph>, Option<String>),
+
+    File(FileTask),
     Terminal(TerminalJob),
 }
 
-/// Each of these stops the one before it.
+/// Work that changes a host.
 #[derive(Clone)]
 pub enum HostJob {
     Play {
         scenario: Arc<Scenario>,
         pace: Pace,
         options: StartOptions,
+        /// Members to record besides those that the scenario names.
         pins: Vec<String>,
     },
-    Batch(Vec<Arc<Scenario>>),
-    Recycle(Recycle),
+    Suite(Vec<Arc<Scenario>>),
+    Recycle(&'static Dialect, Recycle),
 }
 
+/// Work that reads or writes the project's files.
+#[derive(Clone)]
+pub enum FileTask {
+    ReadStatus(Arc<Library>),
+    /// Reads all that is stored for a scenario. The answers are [`Message::Loaded`], and then
+    /// [`Message::Current`].
+    Load {
+        scenario: Arc<Scenario>,
+        with_run: bool,
+    },
+    /// Reads all that the scenario's run is assessed against.
+    LoadCurrent(Arc<Scenario>),
+    /// Stores the breakpoints and pins of the scenario with this id.
+    SaveMarks(String, Marks),
+    SaveVerdict(Arc<Run>, Box<ItemReview>, Draft),
+    Export {
+        subject: Subject,
+        format: Format,
+        /// The report is to go to the clipboard too.
+        copy: bool,
+    },
+    /// Compares a run with its baseline.
+    Compare(Arc<Run>),
+    /// Adds a step to a scenario's file, after a step or with `None` before them all.
+    Insert {
+        scenario: Arc<Scenario>,
+        graph: Arc<Graph>,
+        after: Option<usize>,
+        addition: Addition,
+    },
+}
+
+impl From<FileTask> for Effect {
+    fn from(task: FileTask) -> Self {
+        Self::File(task)
+    }
+}
+
+/// Work that needs the terminal, and so is done by the loop itself.
 #[derive(Clone)]
 pub enum TerminalJob {
+    /// Opens the scenario's file in the user's editor, at this line.
     Edit(Arc<Scenario>, usize),
     Copy(String),
     Suspend,

@@ -3,6 +3,7 @@
 mod action;
 mod effects;
 mod input;
+mod library_status;
 mod message;
 mod screen;
 mod state;
@@ -21,10 +22,11 @@ use std::time::{Duration, Instant};
 pub use theme::Theme;
 
 use crate::record::Run;
+use crate::scenario::Dialect;
 use crate::session::{Hosts, Signal, interruption};
 use crate::workspace::Workspace;
-use effects::Performer;
-use message::{Effect, Message, TerminalJob};
+use effects::{Effects, Leaving};
+use message::{FileTask, Message, TerminalJob};
 use screen::Screen;
 use state::{App, Deck, Focus, Setting};
 use terminal::Terminal;
@@ -73,7 +75,7 @@ pub fn play(launch: Launch) -> io::Result<Farewell> {
             let done = match job {
                 TerminalJob::Copy(text) => terminal::copy(text),
                 TerminalJob::Edit(scenario, line) => {
-                    player.performer.look_away();
+                    player.effects.pause_live();
                     terminal.edit(&workspace.project.file(&scenario), line)
                 }
                 TerminalJob::Suspend => terminal.suspend(),
@@ -93,7 +95,7 @@ pub fn play(launch: Launch) -> io::Result<Farewell> {
 /// The loop, apart from the real terminal, so that tests can drive it.
 struct Player<W> {
     app: App,
-    performer: Performer,
+    effects: Effects,
     screen: Screen<W>,
     theme: Theme,
     ascii: bool,
@@ -117,9 +119,9 @@ impl<W: Write> Player<W> {
     ) -> io::Result<Self> {
         let (sender, messages) = channel();
         let setting = Setting {
-            host: hosts.dev[0].name(),
-            gateway: hosts.gateway.url().to_string(),
-            has_gateway: hosts.gateway.is_set(),
+            host: hosts.first(Dialect::DALE).name(),
+            gateway: hosts.first(Dialect::PLC).name(),
+            has_gateway: hosts.first(Dialect::PLC).is_configured(),
             is_demo: hosts.private,
             emptiness: workspace.project.emptiness(),
             is_recorded: matches!(opening, Opening::Run(_)),
@@ -128,18 +130,21 @@ impl<W: Write> Player<W> {
             setting,
             ..App::default()
         };
-        let performer = Performer::new(&workspace, hosts, by, &sender)?;
+        let effects = Effects::new(&workspace, hosts, by, &sender)?;
         match opening {
-            Opening::Library => performer.follow_files(&workspace),
+            Opening::Library => effects.follow_files(),
             Opening::Scenario(id) => {
                 (app.shelf.wanted, app.focus) = (Some(id), Focus::Steps);
-                performer.follow_files(&workspace);
+                effects.follow_files();
             }
             Opening::Run(run) => {
-                app.effects.push(Effect::Load {
-                    scenario: Arc::clone(&run.scenario),
-                    with_run: false,
-                });
+                app.effects.push(
+                    FileTask::Load {
+                        scenario: Arc::clone(&run.scenario),
+                        with_run: false,
+                    }
+                    .into(),
+                );
                 let deck = Deck::new(Arc::clone(&run.scenario));
                 (app.deck, app.focus) = (
                     Some(Deck {
@@ -153,7 +158,7 @@ impl<W: Write> Player<W> {
         }
         Ok(Self {
             app,
-            performer,
+            effects,
             screen: Screen::new(out),
             theme,
             ascii,
@@ -165,7 +170,7 @@ impl<W: Write> Player<W> {
     }
 
     fn heed_signals(&self, is_lent: impl Fn() -> bool + Send + 'static) {
-        let (_inside, sender) = (self.performer.runtime.enter(), self.sender.clone());
+        let (_inside, sender) = (self.effects.runtime().enter(), self.sender.clone());
         let mut signalled = Box::pin(interruption());
         tokio::spawn(async move {
             // Ctrl-C in an editor that has our terminal is the editor's business.
@@ -191,7 +196,10 @@ impl<W: Write> Player<W> {
             _ => {}
         }
         let effects = self.app.update(message);
-        self.jobs.extend(self.performer.perform(&self.app, effects));
+        for effect in effects {
+            self.jobs.extend(self.effects.perform(effect));
+        }
+        self.effects.show_live(&self.app.interests());
         self.is_dirty = true;
     }
 
@@ -200,6 +208,7 @@ impl<W: Write> Player<W> {
         let is_filling = self.app.deck.as_ref().is_some_and(|deck| !deck.is_loaded);
         let ready_at = self.screen.ready_at(is_filling);
         if self.is_dirty && ready_at <= Instant::now() {
+            self.app.catch_up();
             self.screen
                 .show(view::draw(&self.app, &self.theme, self.ascii))?;
             self.app.screen_was_drawn(self.screen.drawn_at());
@@ -231,19 +240,18 @@ impl<W: Write> Player<W> {
         let unsaved = unsaved.map(|((id, item), draft)| {
             format!("an unsaved note on {id}, '{item}': {}", draft.note.value())
         });
-        let last_words = self.performer.finish(
-            if interrupted {
-                "the player was interrupted"
-            } else {
-                "the player was closed"
-            },
-            interrupted,
-        );
+        let leaving = if interrupted {
+            Leaving::Interrupted
+        } else {
+            Leaving::Closed
+        };
+        let last_words = self.effects.finish(leaving);
         let lost = self
             .messages
             .try_iter()
             .filter_map(|message| match message {
-                Message::Notice(Tone::Bad, why) | Message::Saved(Err(why)) => Some(why),
+                Message::Notice(Tone::Bad, why) => Some(why),
+                Message::VerdictSaved(Err(why)) => Some(why.to_string()),
                 _ => None,
             });
         Farewell {

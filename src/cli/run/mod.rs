@@ -9,6 +9,7 @@ use super::context::{Context, block_on, seconds};
 use super::gate::Gate;
 use super::output::{Exit, Outcome, ShapeFlag, usage};
 use super::selection::Selection;
+use crate::scenario::Dialect;
 use crate::session::{Stop, Suite};
 use crate::target::devhost::StartOptions;
 use collector::Collector;
@@ -68,7 +69,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         let hosts = context.hosts()?;
-        let chosen = self.selection.scenarios(context, hosts.gateway.is_set())?;
+        let has_gateway = hosts.first(Dialect::PLC).is_configured();
+        let chosen = self.selection.scenarios(context, has_gateway)?;
         if self.dry_run {
             return dry::run(context, &hosts, &chosen);
         } else if self.engine == Engine::Host

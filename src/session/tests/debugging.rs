@@ -1,3 +1,5 @@
+//! Steering a run: stepping, breakpoints, stepping back, and what is done after its end.
+
 use std::collections::VecDeque;
 
 use proptest::prelude::*;
@@ -8,13 +10,19 @@ use crate::engine::{Afterwards, Breaks, Command, Pace, Phase};
 use crate::model::Ticks;
 use crate::record::{Run, Status, StepStatus};
 use crate::review::Headline;
-use crate::session::{Job, Session, Update};
-use crate::testing::{Lab, block_on, dale, parse, seeded};
+use crate::session::{Job, Update};
+use crate::testing::{Lab, dale, parse, seeded};
 
 #[derive(Clone, Debug)]
 enum Move {
     Send(Vec<Command>),
     Rewind,
+}
+
+impl Move {
+    fn is_go(&self) -> bool {
+        matches!(self, Self::Send(commands) if matches!(commands[0], Command::Go(_)))
+    }
 }
 
 fn go(pace: Pace) -> Move {
@@ -25,37 +33,36 @@ fn afterwards(request: Afterwards) -> Move {
     Move::Send(vec![Command::Afterwards(request)])
 }
 
-/// Makes one move each time the engine comes to rest, then lets the run end. Gives it, and the places of rest.
+/// Makes one move each time the engine comes to rest, then lets the run end. Gives the run, and the
+/// places of rest.
 fn steer(lab: &Lab, job: Job, moves: impl IntoIterator<Item = Move>) -> (Run, Vec<Phase>) {
-    let (mut moves, mut rests, mut lease) = (
-        VecDeque::from_iter(moves),
-        Vec::new(),
-        lab.hosts.lease(&job.host),
-    );
-    let (session, remote) = Session::steered(job, Pace::Paused);
-    let mut observer = |update| {
+    let mut moves = VecDeque::from_iter(moves);
+    let mut rests = Vec::new();
+
+    let run = lab.run_steered(job, Pace::Paused, |update, remote| {
         let Update::Phase(phase @ (Phase::Paused { .. } | Phase::Ended { .. })) = update else {
             return;
         };
+
+        // A run that has ended ignores a request to go, and would never come to rest again.
         let has_ended = matches!(phase, Phase::Ended { .. });
-        let is_void = |next: &mut Move| {
-            has_ended && matches!(next, Move::Send(all) if matches!(all[0], Command::Go(_)))
-        };
-        while moves.pop_front_if(is_void).is_some() {}
+        while has_ended && moves.front().is_some_and(Move::is_go) {
+            moves.pop_front();
+        }
+
         match moves.pop_front() {
-            Some(Move::Send(commands)) => commands
-                .into_iter()
-                .for_each(|command| remote.send(command)),
+            Some(Move::Send(commands)) => {
+                for command in commands {
+                    remote.send(command);
+                }
+            }
             Some(Move::Rewind) => remote.rewind(),
             None if has_ended => remote.stop.stop("done"),
             None => remote.send(Command::Go(Pace::Free)),
         }
         rests.push(phase);
-    };
-    (
-        block_on(session.play(&lab.workspace, &mut lease, &mut observer)),
-        rests,
-    )
+    });
+    (run, rests)
 }
 
 /// All of a run that does not come from the wall clock or from chance.
@@ -65,22 +72,26 @@ fn substance(lab: &Lab, run: Run) -> Value {
         .members()
         .map(|(id, _)| run.timeline.history(&run.graph, &id.into(), usize::MAX));
     let histories: Vec<_> = histories.collect();
+
     let mut report = lab.workspace.report(run.into()).json();
-    ["runId", "recordId", "startedAt", "elapsedSeconds"]
-        .iter()
-        .for_each(|key| report[key] = Value::Null);
+    for key in ["runId", "recordId", "startedAt", "elapsedSeconds"] {
+        report[key] = Value::Null;
+    }
     for section in ["setup", "steps"] {
-        report[section]
-            .as_array_mut()
-            .unwrap()
-            .iter_mut()
-            .for_each(|step| step["elapsedMs"] = Value::Null);
+        for step in report[section].as_array_mut().unwrap() {
+            step["elapsedMs"] = Value::Null;
+        }
     }
     json!([report, histories])
 }
 
 fn every_kind_of_step(last_limit: u32) -> String {
-    let load = |value: u32| json!({"serviceProviderSet": {"logicBlock": "Shaver", "contract": "SiteLoad"}, "value": value});
+    let load = |value: u32| {
+        let contract = json!({"logicBlock": "Shaver", "contract": "SiteLoad"});
+        json!({"serviceProviderSet": contract, "value": value})
+    };
+    let no_alarm = json!({"logicBlock": "Shaver", "contract": "Alarm", "equals": false});
+
     dale(json!({
         "topology": "site",
         "setup": [{"set": "Shaver.GridLimit", "value": 50}, load(80)],
@@ -90,7 +101,7 @@ fn every_kind_of_step(last_limit: u32) -> String {
             {"advance": {"seconds": 2.5}},
             load(60),
             {"settle": {"until": ["Battery.Power"]}},
-            {"serviceProviderExpect": {"logicBlock": "Shaver", "contract": "Alarm", "equals": false}},
+            {"serviceProviderExpect": no_alarm},
             {"expect": {"property": "Shaver.GridPower", "below": last_limit}},
         ],
         "watch": ["Shaver.GridPower", "Battery.StateOfCharge"],
@@ -117,7 +128,8 @@ proptest! {
     ) {
         let lab = &Lab::new();
         let job = lab.job(parse(&every_kind_of_step(limit)));
-        let breaks = Breaks { steps: breakpoints, conditions: vec!["Battery.Power changes".to_owned()] };
+        let conditions = vec!["Battery.Power changes".to_owned()];
+        let breaks = Breaks { steps: breakpoints, conditions };
         let first = Move::Send(vec![Command::Breaks(breaks), Command::Go(Pace::Beat)]);
         let steered = steer(lab, job.clone(), [first].into_iter().chain(moves)).0;
         prop_assert_eq!(substance(lab, steered), substance(lab, lab.run(job)));
@@ -210,23 +222,21 @@ fn a_step_back_replays_hand_made_writes_and_names_its_parent() {
 #[test]
 fn a_replay_that_differs_names_the_first_member_that_did() {
     let lab = Lab::new();
-    let job = lab.sample("grid-limit");
-    let (mut lease, (session, remote)) = (
-        lab.hosts.lease(&job.host),
-        Session::steered(job, Pace::Free),
-    );
     let mut has_rewound = false;
-    let mut observer = |update| match update {
-        Update::Phase(Phase::Ended { .. }) if std::mem::replace(&mut has_rewound, true) => {
-            remote.stop.stop("done")
+
+    let run = lab.run_steered(lab.sample("grid-limit"), Pace::Free, |update, remote| {
+        if !matches!(update, Update::Phase(Phase::Ended { .. })) {
+            return;
         }
-        Update::Phase(Phase::Ended { .. }) => {
+        if has_rewound {
+            remote.stop.stop("done");
+        } else {
             lab.break_the_cooling();
             remote.rewind();
+            has_rewound = true;
         }
-        _ => {}
-    };
-    let run = block_on(session.play(&lab.workspace, &mut lease, &mut observer));
+    });
+
     assert_eq!(
         run.notes,
         ["the replay differs from the record: Cooling.StartAbove at 0 s: 30.0 °C → 50.0 °C"]

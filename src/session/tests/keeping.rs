@@ -1,3 +1,5 @@
+//! What is kept of a run and around it: run files, secrets, breakpoints and added steps.
+
 use std::sync::Arc;
 
 use serde_json::json;
@@ -18,6 +20,7 @@ fn pruning_spares_the_last_green_run_and_any_that_a_verdict_cites() {
     let mut workspace = Workspace::new(lab.workspace.project.clone());
     workspace.keep_runs = 2;
     lab.workspace = Arc::new(workspace);
+
     let cited = lab.run(lab.sample("warm-up"));
     let draft = Draft {
         answer: Answer::Pass,
@@ -37,6 +40,7 @@ fn pruning_spares_the_last_green_run_and_any_that_a_verdict_cites() {
     reviews
         .save(&Verdict::new(&cited, &item, draft).unwrap())
         .unwrap();
+
     let [_, green] = [(); 2].map(|()| lab.run(lab.sample("warm-up")));
     lab.edit(
         "scenarios/warm-up.scenario.json",
@@ -44,6 +48,7 @@ fn pruning_spares_the_last_green_run_and_any_that_a_verdict_cites() {
         "\"above\": 30",
     );
     let [_, older, newest] = [(); 3].map(|()| lab.run(lab.sample("warm-up")));
+
     assert_eq!(
         lab.workspace.store.files("warm-up"),
         [newest, older, green, cited].map(|run| run.path.unwrap())
@@ -53,15 +58,20 @@ fn pruning_spares_the_last_green_run_and_any_that_a_verdict_cites() {
 #[test]
 fn a_write_only_value_is_in_no_record_and_no_report() {
     let lab = Lab::new();
-    let steps = json!([{"set": "Shaver.TariffKey", "value": "hunter2"}, {"expect": {"property": "Shaver.TariffKey", "equals": "hunter3"}}]);
+    let steps = json!([
+        {"set": "Shaver.TariffKey", "value": "hunter2"},
+        {"expect": {"property": "Shaver.TariffKey", "equals": "hunter3"}},
+    ]);
     let text = dale(json!({"topology": "site", "steps": steps, "watch": ["Shaver.TariffKey"]}));
     lab.write("scenarios/t.scenario.json", &text);
+
     for by_host in [false, true] {
         let run = lab.run(Job {
             by_host,
             ..lab.job(parse(&text))
         });
         assert_eq!(run.status(), Status::Failed);
+
         let stored = std::fs::read_to_string(run.path.as_ref().unwrap()).unwrap();
         let book = ReportSet::of(lab.workspace.report(run.into()));
         let reports = [
@@ -84,12 +94,13 @@ fn a_write_only_value_is_in_no_record_and_no_report() {
 #[test]
 fn a_breakpoint_follows_its_step_through_edits() {
     let advances = |seconds: &[u32]| {
-        parse(&dale(
-            json!({"steps": seconds.iter().map(|s| json!({"advance": {"seconds": s}})).collect::<Vec<_>>()}),
-        ))
+        let advance = |seconds| json!({"advance": {"seconds": seconds}});
+        let steps: Vec<_> = seconds.iter().map(advance).collect();
+        parse(&dale(json!({"steps": steps})))
     };
     let mut marks = Marks::default();
     marks.toggle_breakpoint(&advances(&[1, 2, 3, 4]), 1);
+
     for (edited, expected) in [
         (&[9, 1, 2, 3][..], Some(2)),
         (&[1, 7, 3, 4], Some(1)),
@@ -125,6 +136,7 @@ fn an_added_check_leaves_every_other_byte_as_it_was() {
             .flat_map(u16::to_le_bytes)
             .collect::<Vec<u8>>()
     };
+
     for (before, after, expected) in [
         (
             ",\"steps\":[\r\n\t\t{\"advance\":{\"seconds\":1}} ]",

@@ -1,5 +1,6 @@
-//! The engine and the clients, against the demo hosts.
+//! Sessions from end to end, with the engine and the clients, against the demo hosts.
 
 mod debugging;
 mod keeping;
 mod steps;
+mod watching;

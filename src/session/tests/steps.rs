@@ -1,8 +1,11 @@
+//! What each kind of step does, and how a failure is explained.
+
 use serde_json::{Value, json};
 
 use crate::analysis::{Diff, Explanation, would_have_held};
 use crate::model::Ticks;
 use crate::record::{Run, Status, StepStatus};
+use crate::session::Job;
 use crate::testing::{Lab, dale, parse};
 
 const ROOM: &str = "Thermostat.CurrentTemperature";
@@ -26,13 +29,12 @@ fn explanation(run: &Run) -> String {
 fn the_samples_pass_with_either_engine_and_agree_on_times_and_values() {
     let lab = Lab::new();
     for id in ["warm-up", "grid-limit", "battery-reserve"] {
-        let (ours, theirs) = (
-            lab.run(lab.sample(id)),
-            lab.run(crate::session::Job {
-                by_host: true,
-                ..lab.sample(id)
-            }),
-        );
+        let ours = lab.run(lab.sample(id));
+        let theirs = lab.run(Job {
+            by_host: true,
+            ..lab.sample(id)
+        });
+
         assert_eq!(
             (ours.status(), theirs.status()),
             (Status::Succeeded, Status::Succeeded),
@@ -156,7 +158,9 @@ fn a_check_straight_after_a_drive_sees_the_old_value_and_is_racy() {
 
 #[test]
 fn an_output_that_was_never_written_fails_every_check() {
-    let check = json!({"serviceProviderExpect": {"logicBlock": "Shaver", "contract": "Alarm", "notEquals": true}});
+    let check = json!({
+        "serviceProviderExpect": {"logicBlock": "Shaver", "contract": "Alarm", "notEquals": true},
+    });
     let run = Lab::new().run_dale(json!({"topology": "site", "steps": [check]}));
     assert!(explanation(&run).contains("never written"));
 }

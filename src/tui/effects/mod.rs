@@ -1,72 +1,108 @@
-//! The one owner of the player's side effects. Each is handed to another thread, and answers with a message.
+//! The one owner of the player's side effects. Each is handed to another thread, and is answered
+//! with a message through the `outbox`, so the player itself never waits.
+//!
+//! `jobs` has the thread for work that changes a host, and `files` the threads for the disk. What
+//! only reads from a host is a task on the runtime, as are the session's live values.
 
-mod disk;
-mod host;
-mod watchers;
+mod files;
+mod jobs;
+mod outbox;
 
 use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use tokio::runtime::Runtime;
+use tokio::runtime::{Builder, Handle, Runtime};
 
-use super::message::{Effect, Message, TerminalJob};
-use super::state::App;
-use crate::session::Hosts;
-use crate::target::devhost::conceal;
-use crate::workspace::Workspace;
-use crate::workspace::follow;
-use disk::Disk;
-use host::HostDesk;
-use watchers::Watchers;
+use super::message::{Effect, FileTask, Message, TerminalJob};
+use super::theme::Tone;
+use crate::model::Graph;
+use crate::scenario::Dialect;
+use crate::session::{Hosts, Interest, Live, LogSource};
+use crate::workspace::{Workspace, follow, why_no_user};
+use files::{FileThread, FileWorker};
+use jobs::JobThread;
+use outbox::Outbox;
 
-/// How long leaving waits for the run to be recorded and the files to be written.
-const PARTING: Duration = Duration::from_millis(700);
+/// How long leaving waits for the run to be recorded.
+const RUN_PATIENCE: Duration = Duration::from_millis(700);
+/// How much longer it waits for files to be written, unless the player was interrupted.
+const FILE_PATIENCE: Duration = Duration::from_secs(21);
 
-pub struct Performer {
-    /// Shared with the thread of the host's jobs, which must never find it shut down.
-    pub runtime: Arc<Runtime>,
-    hosts: Hosts,
-    messages: Sender<Message>,
-    /// Verdicts and other writes, in the order in which they were asked for.
-    disk: Disk,
-    /// A survey of thousands of files must not hold a verdict up.
-    surveys: Disk,
-    desk: HostDesk,
-    watchers: Watchers,
+/// Why the player ends.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Leaving {
+    Closed,
+    Interrupted,
 }
 
-impl Performer {
+pub struct Effects {
+    workspace: Arc<Workspace>,
+    hosts: Hosts,
+    outbox: Outbox,
+    /// Shared with the thread of the jobs, which must never find it shut down.
+    runtime: Arc<Runtime>,
+    live: Live,
+    jobs: JobThread,
+    /// Verdicts and other writes, and the reads that must see them, in the order asked for.
+    files: FileThread,
+    /// Reading thousands of files must not hold a verdict up, so that has a thread of its own.
+    long_reads: FileThread,
+}
+
+impl Effects {
+    /// `reviewer` is the name for verdicts, if the command line gave one.
     pub fn new(
         workspace: &Arc<Workspace>,
         hosts: Hosts,
-        by: Option<String>,
+        reviewer: Option<String>,
         messages: &Sender<Message>,
     ) -> io::Result<Self> {
-        let runtime = Arc::new(
-            tokio::runtime::Builder::new_multi_thread()
-                .worker_threads(1)
-                .enable_all()
-                .build()?,
+        let outbox = Outbox(messages.clone());
+        let runtime = Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_all()
+            .build()?;
+        let runtime = Arc::new(runtime);
+
+        let viewer = outbox.clone();
+        let live = Live::new(
+            workspace,
+            &hosts,
+            runtime.handle(),
+            move |dialect, update| {
+                viewer.send(Message::Live(dialect, update));
+            },
         );
-        let (named, reviewer) = (Arc::clone(workspace), messages.clone());
-        let disk = Disk::start(workspace, hosts.private, messages, move || {
-            let _ = reviewer.send(Message::Reviewer(by.unwrap_or_else(|| named.reviewer())));
-        });
+
+        let worker = FileWorker::new(workspace, hosts.private, &outbox);
+        // The reviewer's name comes first, so that it is known by the time a scenario has loaded.
+        let files = FileThread::start(worker.clone(), |worker| worker.name_reviewer(reviewer));
+        let long_reads = FileThread::start(worker, |_| {});
+        warn_if_git_names_no_user(workspace, &outbox);
+
         Ok(Self {
-            desk: HostDesk::start(workspace, &hosts, Arc::clone(&runtime), messages),
-            surveys: Disk::start(workspace, hosts.private, messages, || {}),
-            watchers: Watchers::new(workspace),
-            messages: messages.clone(),
-            runtime,
+            jobs: JobThread::start(workspace, &hosts, &live, &runtime, &outbox),
+            workspace: Arc::clone(workspace),
             hosts,
-            disk,
+            outbox,
+            runtime,
+            live,
+            files,
+            long_reads,
         })
     }
 
-    pub fn follow_files(&self, workspace: &Arc<Workspace>) {
-        let (workspace, messages) = (Arc::clone(workspace), self.messages.clone());
+    pub fn runtime(&self) -> &Handle {
+        self.runtime.handle()
+    }
+
+    /// Sends the library now, and again whenever its files change, until the player has left.
+    pub fn follow_files(&self) {
+        let workspace = Arc::clone(&self.workspace);
+        let Outbox(messages) = self.outbox.clone();
+
         std::thread::spawn(move || {
             follow(&workspace.project, |library| {
                 messages.send(Message::Library(library)).is_ok()
@@ -74,66 +110,91 @@ impl Performer {
         });
     }
 
-    /// Performs what it can, and gives back what needs the terminal.
-    pub fn perform(&mut self, app: &App, effects: Vec<Effect>) -> Vec<TerminalJob> {
-        self.watchers
-            .reconcile(app, self.runtime.handle(), &self.hosts, &self.messages);
-        let mut jobs = Vec::new();
-        for effect in effects {
-            let (dev, gateway, messages) = (
-                self.hosts.dev[0].clone(),
-                self.hosts.gateway.clone(),
-                self.messages.clone(),
-            );
-            match effect {
-                Effect::Host(ticket, job) => self.desk.begin(ticket, job),
-                Effect::Send(command) => self.desk.send(command),
-                Effect::Rewind => self.desk.rewind(),
-                Effect::Stop => self.desk.stop("it was stopped"),
-                Effect::Browse(root) => drop(self.runtime.spawn(async move {
-                    let tags = gateway
-                        .browse(&root)
-                        .await
-                        .map_err(|fault| fault.to_string());
-                    let _ = messages.send(Message::Browsed(root, tags));
-                })),
-                Effect::FetchLog(graph, block) => drop(self.runtime.spawn(async move {
-                    let lines = match block {
-                        Some(block) => dev.messages(&block).await,
-                        None => dev.log(500).await,
-                    };
-                    let _ = messages.send(Message::HostLog(
-                        lines
-                            .map(|lines| conceal(&graph, lines))
-                            .map_err(|f| f.to_string()),
-                    ));
-                })),
-                Effect::Terminal(job) => jobs.push(job),
-                Effect::Survey(_) | Effect::Compare(_) => self.surveys.ask(effect),
-                _ => self.disk.ask(effect),
+    /// Says which hosts and names are on the screen. Their values come as [`Message::Live`].
+    pub fn show_live(&self, interests: &[Interest]) {
+        self.live.show(interests);
+    }
+
+    /// Stops watching the hosts until the next [`Effects::show_live`], while the terminal is lent.
+    pub fn pause_live(&self) {
+        self.live.pause();
+    }
+
+    /// Starts on an effect, or gives it back if it needs the terminal.
+    pub fn perform(&mut self, effect: Effect) -> Option<TerminalJob> {
+        match effect {
+            Effect::Start(ticket, job) => self.jobs.begin(ticket, job),
+            Effect::Send(command) => self.jobs.send(command),
+            Effect::Rewind => self.jobs.rewind(),
+            Effect::Stop => self.jobs.stop(),
+            Effect::Browse { dialect, folder } => self.browse(dialect, folder),
+            Effect::FetchLog {
+                dialect,
+                source,
+                graph,
+            } => self.fetch_log(dialect, source, graph),
+            Effect::File(task @ (FileTask::ReadStatus(_) | FileTask::Compare(_))) => {
+                self.long_reads.add(task);
             }
+            Effect::File(task) => self.files.add(task),
+            Effect::Terminal(job) => return Some(job),
         }
-        jobs
+        None
     }
 
-    /// Stops watching the hosts until the next message, so that nothing piles up while the terminal is lent.
-    pub fn look_away(&mut self) {
-        self.watchers.stop();
-    }
+    fn browse(&self, dialect: &Dialect, folder: String) {
+        let host = Arc::clone(self.hosts.first(dialect));
+        let outbox = self.outbox.clone();
 
-    /// Ends the run and finishes the writes. Gives what a PLC run that was cut short has written.
-    pub fn finish(self, why: &str, is_hurried: bool) -> Option<String> {
-        let deadline = Instant::now() + PARTING;
-        self.desk.stop(why);
-        let last_words = self.desk.finish(deadline);
-        self.disk.finish(if is_hurried {
-            deadline
-        } else {
-            deadline + 30 * PARTING
+        self.runtime.spawn(async move {
+            let entries = host.browse(&folder).await;
+            outbox.send(Message::Browsed { folder, entries });
         });
-        Arc::into_inner(self.runtime)
-            .into_iter()
-            .for_each(Runtime::shutdown_background);
+    }
+
+    fn fetch_log(&self, dialect: &Dialect, source: LogSource, graph: Arc<Graph>) {
+        let host = Arc::clone(self.hosts.first(dialect));
+        let outbox = self.outbox.clone();
+
+        self.runtime.spawn(async move {
+            let lines = host.log(&source, &graph).await;
+            outbox.send(Message::LogFetched(lines));
+        });
+    }
+
+    /// Ends the job and finishes the writes. Gives what the last job has written to equipment, if
+    /// it did not get to its end.
+    pub fn finish(self, leaving: Leaving) -> Option<String> {
+        self.live.pause();
+
+        let mut deadline = Instant::now() + RUN_PATIENCE;
+        let why = match leaving {
+            Leaving::Closed => "the player was closed",
+            Leaving::Interrupted => "the player was interrupted",
+        };
+        let last_words = self.jobs.finish(why, deadline);
+
+        if leaving == Leaving::Closed {
+            deadline += FILE_PATIENCE;
+        }
+        self.files.finish(deadline);
+
+        jobs::release_runtime(self.runtime);
         last_words
     }
+}
+
+/// Git may be slow, so it is asked on a thread of its own.
+fn warn_if_git_names_no_user(workspace: &Workspace, outbox: &Outbox) {
+    if workspace.by.is_some() {
+        return;
+    }
+
+    let home = workspace.project.home();
+    let outbox = outbox.clone();
+    std::thread::spawn(move || {
+        if let Some(refusal) = why_no_user(&home) {
+            outbox.notice(Tone::Warn, format!("git's user is not known: {refusal}"));
+        }
+    });
 }

@@ -2,63 +2,10 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::{App, Overlay};
-use crate::model::{Graph, MemberId, Reading, Ticks};
+use crate::model::Graph;
 use crate::record::{Run, Timeline};
-
-/// Bounds the memory of a player that is left open.
-const MOST_POINTS: usize = 100_000;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Contact {
-    #[default]
-    Waiting,
-    Connected,
-    Lost(String),
-}
-
-#[derive(Default)]
-pub struct Live {
-    pub contact: Contact,
-    pub graph: Arc<Graph>,
-    pub timeline: Timeline,
-    pub stepped: bool,
-    pub demo: bool,
-    /// When a gateway was first polled.
-    pub since: Option<std::time::Instant>,
-}
-
-impl Live {
-    pub fn push(&mut self, at: Ticks, values: Vec<(MemberId, Value)>) {
-        self.timeline.keep_within(MOST_POINTS);
-        self.timeline.push(at, None, values);
-    }
-
-    /// The latest value of each member that has one.
-    pub fn readings(&self) -> Vec<(String, Reading)> {
-        let (timeline, last) = (&self.timeline, self.timeline.last());
-        let reading = |id: MemberId| {
-            Some(Reading {
-                value: timeline.value(&id.into(), last)?,
-                quality: timeline.quality(id, last).map(str::to_owned),
-            })
-        };
-        self.graph
-            .members()
-            .filter_map(|(id, member)| Some((member.path.clone(), reading(id)?)))
-            .collect()
-    }
-
-    pub fn is_lost(&self) -> bool {
-        matches!(self.contact, Contact::Lost(_))
-    }
-
-    pub fn has_values(&self) -> bool {
-        !self.timeline.frames().is_empty()
-    }
-}
+use crate::session::LiveValues;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Showing {
@@ -83,7 +30,7 @@ pub struct Scene<'a> {
 
 impl App {
     /// The host of the selected scenario.
-    pub fn live(&self) -> &Live {
+    pub fn live(&self) -> &LiveValues {
         if self
             .deck
             .as_ref()
@@ -99,10 +46,10 @@ impl App {
     pub fn scene_of(&self, path: &str) -> Scene<'_> {
         let (
             scene,
-            Live {
+            LiveValues {
                 graph, timeline, ..
             },
-        ) = (self.scene(), &self.gateway);
+        ) = (self.scene(), &*self.gateway);
         let is_only_polled = scene.showing != Showing::Past
             && scene.graph.tag(path).is_none()
             && graph.tag(path).is_some();

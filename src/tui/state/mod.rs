@@ -18,11 +18,13 @@ use crossterm::event::KeyEvent;
 pub use deck::Deck;
 pub use editor::Editor;
 pub use explorer::{Entry, Explorer};
-pub use live::{Contact, Live, Scene, Showing};
+pub use live::{Scene, Showing};
 pub use overlay::{
     Answering, Choice, Comparison, Deed, Judging, LogView, Overlay, Picker, Prompt, Purpose, Stage,
 };
-pub use shelf::{Shelf, Survey};
+pub use shelf::Shelf;
+
+pub use crate::session::Contact;
 
 use super::action::Action;
 use super::message::{Effect, Ticket};
@@ -30,6 +32,8 @@ use super::theme::Tone;
 use crate::engine::Phase;
 use crate::record::Run;
 use crate::report::Tally;
+use crate::scenario::Dialect;
+use crate::session::{Interest, LiveValues, Newer};
 
 /// Virtual seconds a second. Past the last, there is no limit.
 pub const SPEEDS: [f64; 6] = [1.0, 2.0, 5.0, 10.0, 30.0, 100.0];
@@ -97,9 +101,10 @@ pub struct App {
     pub focus: Focus,
     pub overlays: Vec<Overlay>,
     pub notice: Option<Toned>,
-    pub host: Live,
-    pub gateway: Live,
-    pub holder: Option<String>,
+    pub host: Arc<LiveValues>,
+    pub gateway: Arc<LiveValues>,
+    /// The session's offer of a later state of its run, which is taken before the next frame.
+    pub newer_run: Option<Newer<Run>>,
     pub job: Option<Job>,
     pub ticket: Ticket,
     /// A position in [`SPEEDS`].
@@ -119,7 +124,7 @@ pub struct App {
     /// `Some` once the player is to end, and true if that was by an interruption.
     pub quit: Option<bool>,
     /// No members and no values, for when nothing is known.
-    pub blank: Live,
+    pub blank: LiveValues,
 }
 
 impl App {
@@ -177,6 +182,24 @@ impl App {
                 .deck
                 .as_ref()
                 .is_some_and(|deck| !deck.scenario.capabilities().pushes_changes)
+    }
+
+    /// The hosts whose live values are wanted.
+    pub fn interests(&self) -> Vec<Interest> {
+        let mut interests = Vec::new();
+        if !self.setting.is_recorded {
+            interests.push(Interest {
+                dialect: Dialect::DALE,
+                names: Vec::new(),
+            });
+            if self.is_on_gateway() {
+                interests.push(Interest {
+                    dialect: Dialect::PLC,
+                    names: self.wants_polled(),
+                });
+            }
+        }
+        interests
     }
 
     /// The tags to poll: those that are on screen.

@@ -1,32 +1,22 @@
 //! The library as the player lists it.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use tui_input::Input;
 
 use super::Cursor;
-use crate::model::Graph;
 use crate::review::ItemState;
 use crate::scenario::{Findings, Scenario};
 use crate::text::matches;
+use crate::tui::library_status::LibraryStatus;
 use crate::workspace::Library;
 use crate::workspace::Standing;
-
-/// What takes reading the runs, the verdicts and the remembered configurations to know.
-#[derive(Default)]
-pub struct Survey {
-    pub standings: HashMap<String, Standing>,
-    /// By [`Survey::key`], since the file may have changed again.
-    pub findings: HashMap<String, Findings>,
-    pub graphs: HashMap<String, Arc<Graph>>,
-}
 
 #[derive(Default)]
 pub struct Shelf {
     /// `None` until the first scan.
     pub library: Option<Arc<Library>>,
-    pub survey: Survey,
+    pub survey: LibraryStatus,
     pub filter: Input,
     pub is_filtering: bool,
     pub listed: Vec<Arc<Scenario>>,
@@ -51,8 +41,7 @@ impl Shelf {
     }
 
     pub fn findings<'a>(&'a self, scenario: &'a Scenario) -> &'a Findings {
-        let key = Survey::key(scenario);
-        self.survey.findings.get(&key).unwrap_or(&scenario.findings)
+        self.survey.findings(scenario)
     }
 
     /// Lists again. The selection stays on its scenario, or else in its place. `keep` is listed whatever the filter.
@@ -103,11 +92,5 @@ impl Shelf {
             .chain(scenario.tags().iter().map(String::as_str))
             .collect::<Vec<_>>()
             .join(" ")
-    }
-}
-
-impl Survey {
-    pub fn key(scenario: &Scenario) -> String {
-        format!("{} {}", scenario.source.hash, scenario.source.name)
     }
 }

@@ -89,7 +89,7 @@ fn scrubbing_shows_an_earlier_moment_and_leaves_the_host_alone() {
         .sees("50.0 kW")
         .sees("◆ record");
     assert_eq!(
-        crate::testing::block_on(lab.hosts.dev[0].status())
+        crate::testing::block_on(lab.devhost.status())
             .unwrap()
             .clock()
             .seconds(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Done;
 use crate::engine::{Command, Condition};
 use crate::text::matches;
-use crate::tui::message::Effect;
+use crate::tui::message::FileTask;
 use crate::tui::state::{App, Cursor, Explorer, Overlay, Prompt, Purpose};
 use crate::tui::theme::Tone;
 
@@ -25,7 +25,7 @@ impl App {
         let deck = self.deck_mut()?;
         deck.refresh();
         let (remember, breaks) = (
-            Effect::Remember(deck.scenario.id.clone(), deck.marks.clone()),
+            FileTask::SaveMarks(deck.scenario.id.clone(), deck.marks.clone()),
             deck.marks.breaks(deck.shown()),
         );
         self.ask_for(remember);

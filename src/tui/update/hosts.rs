@@ -1,99 +1,81 @@
 //! News from the hosts outside any run, and recycling them.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use serde_json::Value;
 
 use super::Done;
-use crate::engine::{Command, Phase};
+use crate::engine::Phase;
 use crate::model::compare::same;
-use crate::model::{Address, Graph, MemberId, Reading, Ticks};
+use crate::model::{Address, Graph, MemberId, Ticks};
+use crate::scenario::Dialect;
+use crate::session::{LiveUpdate, LiveValues};
 use crate::target::devhost::Recycle;
-use crate::target::devhost::monitor::Sighting;
 use crate::tui::action::Action;
 use crate::tui::message::HostJob;
-use crate::tui::state::{App, Contact, Cursor, Deed, Job, Live, Overlay, Scroll};
+use crate::tui::state::{App, Contact, Cursor, Deed, Job, Overlay, Scroll};
 use crate::tui::theme::Tone;
 
+/// The latest values that differ between two snapshots of a host.
+fn changes_between(old: &LiveValues, new: &LiveValues) -> Vec<(MemberId, Value)> {
+    let latest =
+        |live: &LiveValues, id: MemberId| live.timeline.value(&id.into(), live.timeline.last());
+    let changed = |(id, _)| {
+        let value = latest(new, id)?;
+        let is_same = old.contact == Contact::Connected
+            && latest(old, id).is_some_and(|before| same(&before, &value));
+        (!is_same).then_some((id, value))
+    };
+    new.graph.members().filter_map(changed).collect()
+}
+
 impl App {
-    pub(super) fn sighted(&mut self, sighting: Sighting) {
-        match sighting {
-            // The monitor was stopped with this on its way.
-            _ if !self.wants_monitor() => {}
-            Sighting::Connected(status, configuration) => {
-                if self.host.is_lost() && (self.notice.is_none() || self.host.has_values()) {
-                    let again = if self.host.graph.len() > 0 {
-                        "reconnected"
-                    } else {
-                        "connected"
-                    };
-                    self.say(Tone::Good, format!("{again} to {}", self.setting.host));
+    pub(super) fn live_news(&mut self, dialect: &Dialect, update: LiveUpdate) {
+        match update {
+            LiveUpdate::Changed(offer) => {
+                if let Some(values) = offer.take() {
+                    self.live_changed(!dialect.capabilities.pushes_changes, values);
                 }
-                let (graph, stepped, demo) = (configuration.graph, status.stepped, status.demo);
-                self.host = Live {
-                    contact: Contact::Connected,
-                    graph,
-                    stepped,
-                    demo,
-                    ..Live::default()
-                };
             }
-            Sighting::Changed(at, values) if self.host.contact == Contact::Connected => {
-                self.leave_record_if_it_differs(false, at, &values);
-                self.host.push(at, values);
+            LiveUpdate::ConfigurationRemembered { warning } => {
+                if let Some(warning) = warning {
+                    self.say(Tone::Warn, warning);
+                }
+                self.survey();
             }
-            Sighting::Changed(..) => {}
-            Sighting::Lost(why) => self.host.contact = Contact::Lost(why),
         }
     }
 
-    pub(super) fn polled(&mut self, polled: Result<(bool, Vec<(String, Reading)>), String>) {
-        let (demo, readings) = match polled {
-            Ok(found) => found,
-            Err(why) => return self.gateway.contact = Contact::Lost(why),
+    fn live_changed(&mut self, is_polled: bool, new: Arc<LiveValues>) {
+        let shown = if is_polled {
+            &mut self.gateway
+        } else {
+            &mut self.host
         };
-        let live = &mut self.gateway;
-        (live.contact, live.demo) = (Contact::Connected, demo);
-        let at = Ticks::from_duration(live.since.get_or_insert_with(Instant::now).elapsed());
-        let (mut values, mut qualities) = (Vec::new(), Vec::new());
-        for (path, reading) in &readings {
-            let (id, last) = (
-                live.graph
-                    .tag(path)
-                    .unwrap_or_else(|| Arc::make_mut(&mut live.graph).add_tag(path)),
-                live.timeline.last(),
-            );
-            if !live
-                .timeline
-                .value(&id.into(), last)
-                .is_some_and(|before| same(&before, &reading.value))
-            {
-                values.push((id, reading.value.clone()));
-            }
-            let quality = reading.quality.as_deref().unwrap_or("Good");
-            qualities.extend(
-                (live.timeline.quality(id, last) != Some(quality))
-                    .then(|| (id, quality.to_owned())),
-            );
+        let old = std::mem::replace(shown, Arc::clone(&new));
+        if new.contact != Contact::Connected {
+            return;
         }
-        // Nothing is added while nothing changes, so a still screen stays still.
-        if !values.is_empty() || !qualities.is_empty() {
-            self.leave_record_if_it_differs(true, at, &values);
-            self.gateway.push(at, values);
-            qualities
-                .into_iter()
-                .for_each(|(id, quality)| self.gateway.timeline.push_quality(id, quality));
+
+        if !is_polled && old.is_lost() && (self.notice.is_none() || old.has_values()) {
+            let again = if old.graph.len() > 0 {
+                "reconnected"
+            } else {
+                "connected"
+            };
+            self.say(Tone::Good, format!("{again} to {}", self.setting.host));
         }
-        if self.phase().is_some() {
-            self.send(Command::Observed(readings));
-        }
+
+        let had_values = old.contact == Contact::Connected && old.has_values();
+        let changes = changes_between(&old, &new);
+        self.leave_record_if_it_differs(is_polled, had_values, new.timeline.end(), &changes);
     }
 
     /// The tiles stay on a finished run until the host is seen to have moved on from it.
     fn leave_record_if_it_differs(
         &mut self,
         is_plc: bool,
+        had_values: bool,
         at: Ticks,
         values: &[(MemberId, Value)],
     ) {
@@ -128,8 +110,7 @@ impl App {
             };
             run.graph.find(&graph[*id].path).is_ok_and(had)
         };
-        let is_in_time =
-            at == run.timeline.end() || (at < run.timeline.end() && self.host.has_values());
+        let is_in_time = at == run.timeline.end() || (at < run.timeline.end() && had_values);
         let mut differing = values.iter().filter(|change| differs(change));
         deck.is_on_record =
             differing.all(|change| run.header.host.stepped && is_in_time && is_known(change));
@@ -197,7 +178,7 @@ impl App {
         self.confirm(
             "Recycle?",
             vec![(Tone::Text, question), warning],
-            Deed::Host(HostJob::Recycle(how)),
+            Deed::Host(HostJob::Recycle(Dialect::DALE, how)),
         );
         Ok(())
     }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::Done;
 use crate::analysis::Diff;
 use crate::model::LogLine;
+use crate::scenario::Dialect;
+use crate::session::LogSource;
 use crate::target::gateway::TagEntry;
 use crate::tui::action::Action;
 use crate::tui::message::Effect;
@@ -64,8 +66,10 @@ impl App {
         }
         self.overlays
             .push(Overlay::Explorer(Explorer::new(scenario, graph)));
-        self.effects
-            .extend(browses.then(|| Effect::Browse(String::new())));
+        self.effects.extend(browses.then(|| Effect::Browse {
+            dialect: Dialect::PLC,
+            folder: String::new(),
+        }));
         Ok(())
     }
 
@@ -79,9 +83,13 @@ impl App {
         }
         if !explorer.open.remove(&entry.path) {
             explorer.open.insert(entry.path.clone());
-            self.effects.extend(
-                (!explorer.folders.contains_key(&entry.path)).then_some(Effect::Browse(entry.path)),
-            );
+            self.effects
+                .extend(
+                    (!explorer.folders.contains_key(&entry.path)).then_some(Effect::Browse {
+                        dialect: Dialect::PLC,
+                        folder: entry.path,
+                    }),
+                );
         }
         explorer.relist();
         Ok(())
@@ -215,7 +223,12 @@ impl App {
                 .is_none_or(|deck| deck.scenario.capabilities().has_log);
         if let Some(Overlay::Logs(log)) = self.overlays.last_mut() {
             log.fetched = (!is_reachable).then(|| Err("there is no DevHost to ask".to_owned()));
-            let fetch = Effect::FetchLog(graph, log.block.clone().filter(|_| log.shows_messages));
+            let block = log.block.clone().filter(|_| log.shows_messages);
+            let fetch = Effect::FetchLog {
+                dialect: Dialect::DALE,
+                source: block.map_or(LogSource::Host, LogSource::Block),
+                graph,
+            };
             self.effects
                 .extend((is_reachable && (log.shows_messages || !has_run)).then_some(fetch));
         }

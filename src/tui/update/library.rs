@@ -7,8 +7,9 @@ use crate::engine::Pace;
 use crate::model::Graph;
 use crate::record::{Run, Status};
 use crate::text::count;
-use crate::tui::message::{Effect, HostJob, TerminalJob};
-use crate::tui::state::{App, Deck, Deed, Focus, Job, Overlay, Survey};
+use crate::tui::library_status::LibraryStatus;
+use crate::tui::message::{Effect, FileTask, HostJob, TerminalJob};
+use crate::tui::state::{App, Deck, Deed, Focus, Job, Overlay};
 use crate::tui::theme::Tone;
 use crate::workspace::Library;
 use crate::workspace::{Marks, Standing};
@@ -35,7 +36,7 @@ impl App {
             // An edit of the scenario or of its topology bears on the run's assessment.
             if deck.is_loaded {
                 let scenario = Arc::clone(&deck.scenario);
-                self.effects.push(Effect::LoadCurrent(scenario));
+                self.effects.push(FileTask::LoadCurrent(scenario).into());
             }
         }
         self.shelf.library = Some(Arc::new(library));
@@ -51,11 +52,16 @@ impl App {
     }
 
     pub(super) fn survey(&mut self) {
-        self.effects
-            .extend(self.shelf.library.clone().map(Effect::Survey));
+        self.effects.extend(
+            self.shelf
+                .library
+                .clone()
+                .map(FileTask::ReadStatus)
+                .map(Effect::File),
+        );
     }
 
-    pub(super) fn surveyed(&mut self, survey: Survey) {
+    pub(super) fn surveyed(&mut self, survey: LibraryStatus) {
         if let Some(deck) = &mut self.deck {
             deck.graph = deck
                 .scenario
@@ -97,7 +103,7 @@ impl App {
             self.parked = left;
         }
         if let (None, Some(scenario)) = (&self.deck, selected) {
-            self.ask_for(Effect::Load {
+            self.ask_for(FileTask::Load {
                 scenario: Arc::clone(&scenario),
                 with_run: true,
             });
@@ -223,7 +229,7 @@ impl App {
             .filter(|scenario| scenario.capabilities().moves_equipment)
             .flat_map(|s| super::pages::writes(s))
             .collect();
-        let job = HostJob::Batch(scenarios);
+        let job = HostJob::Suite(scenarios);
         if writes.is_empty() {
             self.begin(job)
         } else {
@@ -254,7 +260,7 @@ impl App {
                 deck.scrub,
             ) = (false, false, false, None);
             let scenario = Arc::clone(&deck.scenario);
-            self.ask_for(Effect::Load {
+            self.ask_for(FileTask::Load {
                 scenario,
                 with_run: true,
             });

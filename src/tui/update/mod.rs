@@ -15,8 +15,8 @@ mod typing;
 mod values;
 
 use super::action::Action;
-use super::message::{Effect, Message, TerminalJob};
-use super::state::{App, Choice, Cursor, Deed, Live, Overlay, Picker, Scroll, Toned, Typed};
+use super::message::{Effect, FileTask, Message, TerminalJob};
+use super::state::{App, Choice, Cursor, Deed, Overlay, Picker, Scroll, Toned, Typed};
 use super::theme::Tone;
 use crate::engine::Pace;
 use crate::workspace::Library;
@@ -25,6 +25,10 @@ pub use pages::{about, step_page};
 
 /// An action either happens or says why it cannot.
 type Done = Result<(), String>;
+
+fn in_words<T>(result: Result<T, impl ToString>) -> Result<T, String> {
+    result.map_err(|error| error.to_string())
+}
 
 impl App {
     pub fn update(&mut self, message: Message) -> Vec<Effect> {
@@ -39,7 +43,7 @@ impl App {
                 self.renew_findings(&library);
                 self.library_changed(library);
             }
-            Message::Survey(survey) => self.surveyed(survey),
+            Message::LibraryStatus(survey) => self.surveyed(survey),
             Message::Loaded {
                 id,
                 marks,
@@ -47,31 +51,14 @@ impl App {
                 graph,
             } => self.loaded(&id, marks, run, graph),
             Message::Current(id, current) => self.current_read(&id, current),
-            Message::Sighting(sighting) => self.sighted(sighting),
-            Message::Met(warning) => {
-                self.notice = warning
-                    .map(|words| (Tone::Warn, words))
-                    .or(self.notice.take());
-                self.survey();
-            }
-            Message::Holder(holder) => self.holder = holder,
-            Message::Polled(polled) => self.polled(polled),
-            Message::Session(ticket, update) if ticket == self.ticket => self.session_news(update),
-            Message::BatchBegan(ticket, id) if ticket == self.ticket => self.batch_began(id),
-            Message::BatchEnded(ticket, id, standing, words) if ticket == self.ticket => {
-                self.batch_ended(id, standing, words)
-            }
-            Message::Closed(ticket) if ticket == self.ticket => self.job_closed(),
-            Message::Session(..)
-            | Message::BatchBegan(..)
-            | Message::BatchEnded(..)
-            | Message::Closed(_) => {}
-            Message::Saved(saved) => self.verdict_saved(saved),
-            Message::Compared(compared) => self.compared(compared),
-            Message::Inserted(inserted) => self.inserted(inserted),
-            Message::Browsed(root, tags) => self.browsed(root, tags),
-            Message::HostLog(lines) => self.log_fetched(lines),
-            Message::Copyable(path, text) => {
+            Message::Live(dialect, update) => self.live_news(dialect, update),
+            Message::Job(ticket, news) => self.job_news(ticket, news),
+            Message::VerdictSaved(saved) => self.verdict_saved(in_words(saved)),
+            Message::Compared(compared) => self.compared(in_words(compared)),
+            Message::Inserted(inserted) => self.inserted(in_words(inserted)),
+            Message::Browsed { folder, entries } => self.browsed(folder, in_words(entries)),
+            Message::LogFetched(lines) => self.log_fetched(in_words(lines)),
+            Message::Copyable { path, text } => {
                 self.say(
                     Tone::Good,
                     format!(
@@ -83,9 +70,6 @@ impl App {
             }
         }
         self.take_keys();
-        if !self.is_on_gateway() {
-            self.gateway = Live::default();
-        }
         std::mem::take(&mut self.effects)
     }
 
@@ -130,7 +114,7 @@ impl App {
             Action::Set => return self.set(),
             Action::Add => return self.add(),
             Action::Explore => return self.explore(),
-            Action::Diff => self.ask_for(Effect::Compare(self.some_run()?)),
+            Action::Diff => self.ask_for(FileTask::Compare(self.some_run()?)),
             Action::Logs => self.open_log(),
             Action::Problems => self.show("About", about(self, true)),
             Action::Verdict => return self.judge(None),
@@ -167,8 +151,11 @@ impl App {
         Ok(())
     }
 
-    fn ask_for(&mut self, effect: Effect) {
-        if let (Effect::Insert { after, .. }, Some(deck)) = (&effect, &mut self.deck) {
+    fn ask_for(&mut self, effect: impl Into<Effect>) {
+        let effect = effect.into();
+        if let (Effect::File(FileTask::Insert { after, .. }), Some(deck)) =
+            (&effect, &mut self.deck)
+        {
             deck.insertions.push(*after);
         }
         self.effects.push(effect);

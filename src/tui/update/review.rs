@@ -8,7 +8,7 @@ use super::Done;
 use crate::report::Format;
 use crate::review::{Answer, Current, Draft, ItemReview, ItemState, Verdict};
 use crate::text::count;
-use crate::tui::message::{Effect, Subject};
+use crate::tui::message::{Effect, FileTask, Subject};
 use crate::tui::state::{
     Answering, App, Choice, Cursor, Deed, Focus, Judging, Overlay, Prompt, Purpose, Stage,
 };
@@ -67,7 +67,7 @@ impl App {
             .unwrap_or(deck.item.at);
         let scenario = deck.scenario.clone();
         self.item().ok_or("that item is gone")?;
-        self.ask_for(Effect::LoadCurrent(scenario));
+        self.ask_for(FileTask::LoadCurrent(scenario));
         self.overlays.push(Overlay::Verdict(Judging {
             stage: Stage::Answer,
             error: None,
@@ -152,7 +152,7 @@ impl App {
             overrides,
             pinned,
         };
-        self.ask_for(Effect::Save(run, Box::new(item.clone()), draft));
+        self.ask_for(FileTask::SaveVerdict(run, Box::new(item.clone()), draft));
         self.set_stage(Stage::Saving, None);
         Ok(())
     }
@@ -329,7 +329,7 @@ impl App {
             .map(|library| ("the project", Subject::Project(library)));
         let mut choices = Vec::new();
         for (name, subject) in run.into_iter().chain(project) {
-            let effect = |format| Effect::Export {
+            let effect = |format| FileTask::Export {
                 subject: subject.clone(),
                 format,
                 copy: false,
@@ -338,7 +338,7 @@ impl App {
                 Choice::new(
                     format!("{} of {name}", format.title()),
                     format.extension(),
-                    effect(format),
+                    Effect::File(effect(format)),
                 )
             };
             choices.extend(Format::value_variants().iter().map(choice));
@@ -348,7 +348,7 @@ impl App {
     }
 
     pub(super) fn copy(&mut self) -> Done {
-        self.ask_for(Effect::Export {
+        self.ask_for(FileTask::Export {
             subject: Subject::Run(self.some_run()?),
             format: Format::Md,
             copy: true,

@@ -9,7 +9,7 @@ use crate::session::why_no_rewind;
 use crate::target::devhost::StartOptions;
 use crate::tui::action::Action;
 use crate::tui::message::{Effect, HostJob};
-use crate::tui::state::{App, Contact, Deed, Focus, Job, Overlay, SPEEDS, Scroll, Toned};
+use crate::tui::state::{App, Deed, Focus, Job, Overlay, SPEEDS, Scroll, Toned};
 use crate::tui::theme::Tone;
 
 const PLAY_ON: Ticks = Ticks::whole_seconds(10);
@@ -112,7 +112,7 @@ impl App {
 
     /// Gives a host something new to do, which ends what it was doing.
     pub(super) fn begin(&mut self, job: HostJob) {
-        self.abandon_run();
+        self.parked = None;
         self.ticket += 1;
         self.job = Some(match &job {
             HostJob::Play { scenario, .. } => Job::Play {
@@ -120,23 +120,20 @@ impl App {
                 is_plc: scenario.capabilities().moves_equipment,
                 phase: None,
             },
-            HostJob::Batch(all) => Job::Batch {
+            HostJob::Suite(all) => Job::Batch {
                 total: all.len(),
                 tally: <_>::default(),
                 current: String::new(),
                 last_words: String::new(),
             },
-            HostJob::Recycle(_) => Job::Recycle,
+            HostJob::Recycle(..) => Job::Recycle,
         });
         let playing = if let HostJob::Play { scenario, .. } = &job {
             Some(Arc::clone(scenario))
         } else {
             None
         };
-        if !self.wants_monitor() && self.host.contact == Contact::Connected {
-            self.host.contact = Contact::Waiting;
-        }
-        self.ask_for(Effect::Host(self.ticket, job));
+        self.ask_for(Effect::Start(self.ticket, job));
         if let Some((deck, scenario)) = self.deck.as_mut().zip(playing) {
             (deck.run, deck.scrub, deck.edited, deck.insertions) = (None, None, None, Vec::new());
             deck.refresh();
@@ -223,7 +220,7 @@ impl App {
     pub(super) fn rewind(&mut self) -> Done {
         self.needs_host()?;
         if self.phase() != Some(None) {
-            why_no_rewind(&*self.some_run()?).map_or(Ok(()), Err)?;
+            why_no_rewind(&*self.some_run()?).map_or(Ok(()), |why| Err(why.to_string()))?;
         }
         self.phase().ok_or(
             "this run no longer has the host, so it cannot step back. N steps through it afresh",

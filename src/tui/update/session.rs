@@ -2,23 +2,77 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Command, Phase};
-use crate::record::{Ending, Event, Run, Status, StorageFault};
+use crate::engine::Phase;
+use crate::record::Run;
 use crate::report::last_words;
 use crate::session::Update;
-use crate::tui::message::Effect;
+use crate::tui::message::{FileTask, JobNews, Ticket};
 use crate::tui::state::{App, Deck, Job};
 use crate::tui::theme::Tone;
 use crate::workspace::Standing;
 
+/// The step that began last, as part of the result or after it.
+fn latest_step(run: &Run) -> Option<usize> {
+    let afterwards = run
+        .afterwards
+        .iter()
+        .max_by_key(|(_, attempt)| attempt.first_frame);
+    run.current_step()
+        .or(afterwards.map(|(step, _)| *step))
+        .or(run.last_begun())
+}
+
 impl App {
-    pub(super) fn session_news(&mut self, update: Update) {
+    pub(super) fn job_news(&mut self, ticket: Ticket, news: JobNews) {
+        match news {
+            JobNews::Run(Update::Finished(run)) if ticket != self.ticket => {
+                self.replaced_run_finished(run)
+            }
+            _ if ticket != self.ticket => {}
+            JobNews::Run(update) => self.session_news(update),
+            JobNews::ScenarioBegan(id) => self.batch_began(id),
+            JobNews::ScenarioRun { id, update } => self.batch_run_news(&id, update),
+            JobNews::ScenarioEnded {
+                id,
+                standing,
+                last_words,
+            } => self.batch_ended(id, standing, last_words),
+            JobNews::Closed => self.job_closed(),
+        }
+    }
+
+    /// Takes the snapshot that the session has offered since the last frame.
+    pub fn catch_up(&mut self) {
+        if let Some(run) = self.newer_run.take().and_then(|offer| offer.take()) {
+            self.run_changed(run);
+        }
+    }
+
+    fn session_news(&mut self, update: Update) {
         match update {
-            Update::Opened(run) => self.opened(*run),
-            Update::Event(event) => self.happened(event),
+            Update::Preparing => {}
+            Update::Opened(run) => self.opened(run),
+            Update::Changed(offer) => self.newer_run = Some(offer),
+            Update::Snapshot(run) => self.run_changed(run),
+            Update::Finished(run) => {
+                self.run_changed(run);
+                self.finished();
+            }
             Update::Phase(phase) => self.phase_changed(phase),
-            Update::NotStored(fault) => self.not_stored(fault),
-            Update::Notice(words) => self.say(Tone::Info, words),
+            Update::Note(note) => self.say(Tone::Warn, note),
+            Update::NotStored(fault) => self.say(Tone::Warn, fault.to_string()),
+            Update::Notice(notice) => self.say(Tone::Info, notice.to_string()),
+        }
+    }
+
+    /// The open scenario shows the end of its run in a suite at once, ahead of the stored run.
+    fn batch_run_news(&mut self, id: &str, update: Update) {
+        if let (Update::Finished(run), Some(deck)) = (update, self.deck_of(id))
+            && run.path.is_some()
+        {
+            deck.run = Some(run);
+            deck.scrub = None;
+            deck.refresh();
         }
     }
 
@@ -33,57 +87,28 @@ impl App {
         }
     }
 
-    fn opened(&mut self, run: Run) {
-        if run.scenario.capabilities().lists_members && run.graph.len() > 0 {
-            let host = &mut self.host;
-            *host = crate::tui::state::Live {
-                graph: Arc::clone(&run.graph),
-                ..<_>::default()
-            };
-            (host.stepped, host.demo) = (run.header.host.stepped, run.header.host.demo);
-        }
-        // A PLC run reads only what its steps ask for, so its tiles start from the latest poll.
-        if !run.scenario.capabilities().pushes_changes && !self.gateway.is_lost() {
-            self.send(Command::Observed(self.gateway.readings()));
-        }
+    fn opened(&mut self, run: Arc<Run>) {
         self.set_phase(Phase::Running);
         if let Some(deck) = self.playing_mut() {
             (deck.run, deck.is_own_run, deck.is_on_record, deck.scrub) =
-                (Some(Arc::new(run)), true, true, None);
+                (Some(run), true, true, None);
             deck.refresh();
         }
     }
 
-    fn not_stored(&mut self, fault: StorageFault) {
-        self.say(Tone::Warn, fault.to_string());
-        if let Some(run) = self.playing_mut().and_then(|deck| deck.run.as_mut()) {
-            Arc::make_mut(run).storage_fault = Some(fault);
-        }
-    }
-
-    fn happened(&mut self, event: Event) {
-        let note = if let Event::Note(note) = &event {
-            Some(note.clone())
-        } else {
-            None
-        };
-        let has_finished = matches!(event, Event::Finished(_));
+    fn run_changed(&mut self, run: Arc<Run>) {
         let Some(deck) = self.playing_mut() else {
             return;
         };
-        match &event {
-            Event::Started { step, .. } => deck.step.at = *step,
-            Event::Changes { .. } => deck.is_on_record = true,
-            _ => {}
+        let Some(old) = deck.run.as_ref().filter(|old| old.id() == run.id()) else {
+            return;
+        };
+
+        if let Some(step) = latest_step(&run).filter(|step| Some(*step) != latest_step(old)) {
+            deck.step.at = step;
         }
-        if let Some(run) = &mut deck.run {
-            Arc::make_mut(run).apply(event);
-        }
-        if let Some(note) = note {
-            self.say(Tone::Warn, note);
-        } else if has_finished {
-            self.finished();
-        }
+        deck.is_on_record |= run.timeline.frames().len() > old.timeline.frames().len();
+        deck.run = Some(run);
     }
 
     fn finished(&mut self) {
@@ -95,7 +120,7 @@ impl App {
         let Some(run) = deck.run.clone() else { return };
         let id = run.scenario.id.clone();
         self.note_standing(&id);
-        self.ask_for(Effect::LoadCurrent(Arc::clone(&run.scenario)));
+        self.ask_for(FileTask::LoadCurrent(Arc::clone(&run.scenario)));
         if let Some(words) = last_words(&run) {
             self.show_last_words(&words);
         }
@@ -167,16 +192,25 @@ impl App {
         }
     }
 
-    /// A run that is replaced gets no more news, so its ending is put in here.
-    pub(super) fn abandon_run(&mut self) {
-        if self
-            .playing()
-            .and_then(|deck| deck.run.as_ref())
-            .is_some_and(|run| run.status() == Status::Running)
-        {
-            self.happened(Event::Finished(Ending::stopped("it was stopped")));
+    /// A run that another job has stopped still has its ending to show.
+    fn replaced_run_finished(&mut self, run: Arc<Run>) {
+        let id = run.scenario.id.clone();
+        if let Some(words) = last_words(&run) {
+            self.show_last_words(&words);
         }
-        self.parked = None;
+
+        if let Some(deck) = self.deck_of(&id)
+            && deck
+                .run
+                .as_ref()
+                .is_some_and(|shown| shown.id() == run.id())
+        {
+            deck.run = Some(run);
+            deck.refresh();
+            self.note_standing(&id);
+        } else {
+            self.survey();
+        }
     }
 
     pub(super) fn job_closed(&mut self) {

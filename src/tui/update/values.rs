@@ -8,7 +8,7 @@ use crate::engine::Command;
 use crate::model::compare::same;
 use crate::record::Run;
 use crate::scenario::Scenario;
-use crate::tui::message::Effect;
+use crate::tui::message::{Effect, FileTask};
 use crate::tui::state::{App, Choice, Deed, Editor, Explorer, Overlay};
 use crate::tui::theme::Tone;
 
@@ -207,12 +207,13 @@ impl App {
             .as_ref()
             .and_then(|deck| deck.edited.as_ref())
             .unwrap_or(&run.scenario);
-        Effect::Insert {
+        FileTask::Insert {
             scenario: Arc::clone(scenario),
             graph: Arc::clone(&run.graph),
             after,
             addition,
         }
+        .into()
     }
 
     pub(super) fn inserted(&mut self, inserted: Result<Arc<Scenario>, String>) {

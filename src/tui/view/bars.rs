@@ -104,7 +104,7 @@ pub fn notice(ink: &mut Ink, area: &mut Rect, app: &App) {
     } else {
         &app.host
     };
-    let standing = match (&app.holder, &live.contact) {
+    let standing = match (&app.host.holder, &live.contact) {
         _ if !app.overlays.is_empty() || !app.wants_monitor() => None,
         (Some(holder), _) if !app.is_on_gateway() => Some(toned(
             Tone::Warn,

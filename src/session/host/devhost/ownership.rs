@@ -19,6 +19,18 @@ pub enum Owner {
     },
 }
 
+impl Owner {
+    /// For the trace, which has no use for a whole listing.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::ThisProject => "this project",
+            Self::Elsewhere(_) => "a copy of this project, or one that cannot be seen",
+            Self::AnotherProject { .. } => "another project",
+        }
+    }
+}
+
+/// Whose the host is, given its list of topologies.
 pub async fn owner(
     project: &Project,
     host: &DevHost,

@@ -3,12 +3,14 @@
 
 use std::sync::Arc;
 
+use tracing::{debug, info};
+
 use super::ownership::{Owner, owner};
 use crate::model::{Graph, Ticks};
+use crate::session::host::Facts;
 use crate::target::Fault;
 use crate::target::devhost::{
-    Configuration, DevHost, HostFacts, HostStatus, NotReady, Recycle, Recycled, StartOptions,
-    TopologyListing,
+    Configuration, DevHost, HostStatus, NotReady, Recycle, Recycled, StartOptions, TopologyListing,
 };
 use crate::workspace::Workspace;
 use crate::workspace::topology_files::{had_file, remember_listing};
@@ -17,6 +19,13 @@ use crate::workspace::topology_files::{had_file, remember_listing};
 /// its own.
 const LONGEST_ADVANCE: Ticks = Ticks::whole_seconds(50 * 86_400);
 const UNNAMED: &str = "no named topology";
+
+/// A host between two recycles, as it described itself.
+#[derive(Clone)]
+pub struct Generation {
+    pub status: HostStatus,
+    pub configuration: Configuration,
+}
 
 /// A DevHost that has answered, and that this project may use.
 pub struct Recycler<'a> {
@@ -29,19 +38,24 @@ pub struct Recycler<'a> {
 }
 
 impl<'a> Recycler<'a> {
-    /// Changes nothing on the host. Refuses one that is another project's, unless `options` is to take
-    /// it over.
+    /// Changes nothing on the host. Refuses one that is another project's, unless `options` is to
+    /// take it over.
     pub async fn contact(
         workspace: &'a Arc<Workspace>,
         host: &'a DevHost,
         options: StartOptions,
-        facts: &mut HostFacts,
+        facts: &mut Facts,
     ) -> Result<Self, Fault> {
         let status = host.greet().await?;
-        facts.status = Some(status.clone());
+        note_status(facts, &status);
 
         let listing = host.topologies().await?;
         let owner = owner(&workspace.project, host, &listing).await?;
+        debug!(
+            host = host.name(),
+            owner = owner.name(),
+            "found out whose the host is"
+        );
         match &owner {
             Owner::AnotherProject { directory } if !options.restart => {
                 return Err(Fault::Unknown(format!(
@@ -82,31 +96,40 @@ impl<'a> Recycler<'a> {
     }
 
     /// Makes the host ready for a run on `topology`.
-    pub async fn prepare(
-        &self,
-        topology: &str,
-        facts: &mut HostFacts,
-    ) -> Result<(HostStatus, Configuration), NotReady> {
+    pub async fn prepare(&self, topology: &str, facts: &mut Facts) -> Result<Generation, NotReady> {
         self.require_free()?;
         let old = self.host.configuration().await?;
         facts.configuration = Some(old.clone());
 
         let Some(how) = self.recycle_needed(&old.graph, topology)? else {
-            return Ok((self.status.clone(), old));
+            return Ok(self.unrecycled(old));
         };
-        if self.recycle(&how, &old.graph).await? == Recycled::Unable {
-            if self.is_busy() {
-                return Err(self
-                    .busy("It cannot be reset, so restart it by hand")
-                    .into());
-            }
-            facts.notes.push(
-                "the host cannot recycle, so the run started from the state that it was in"
-                    .to_owned(),
-            );
-            return Ok((self.status.clone(), old));
+        if self.recycle(&how, &old.graph).await? == Recycled::Done {
+            return self.check_new_generation(topology, facts).await;
         }
 
+        if self.is_busy() {
+            let busy = self.busy("It cannot be reset, so restart it by hand");
+            return Err(busy.into());
+        }
+        let note = "the host cannot recycle, so the run started from the state that it was in";
+        facts.notes.push(note.to_owned());
+        Ok(self.unrecycled(old))
+    }
+
+    fn unrecycled(&self, configuration: Configuration) -> Generation {
+        Generation {
+            status: self.status.clone(),
+            configuration,
+        }
+    }
+
+    /// Makes sure that the host came back on `topology`, and that nobody has used it since.
+    async fn check_new_generation(
+        &self,
+        topology: &str,
+        facts: &mut Facts,
+    ) -> Result<Generation, NotReady> {
         let configuration = self.host.configuration().await?;
         facts.configuration = Some(configuration.clone());
         let found = configuration.graph.topology.as_deref();
@@ -118,21 +141,24 @@ impl<'a> Recycler<'a> {
         }
 
         let status = self.host.status().await?;
-        facts.status = Some(status.clone());
+        note_status(facts, &status);
         require_unmoved_clock(&status)?;
 
         facts.clean = true;
-        Ok((status, configuration))
+        Ok(Generation {
+            status,
+            configuration,
+        })
     }
 
-    /// The same for the host's own runner. That recycles a used host by itself, always by a switch,
-    /// and onto the topology that the host's copy of the scenario names.
+    /// Makes the host ready for its own runner. That recycles a used host by itself, always by a
+    /// switch, and onto the topology that the host's copy of the scenario names.
     pub async fn prepare_for_own_runner(
         mut self,
         scenario: &str,
         topology: &str,
-        facts: &mut HostFacts,
-    ) -> Result<(HostStatus, Configuration), NotReady> {
+        facts: &mut Facts,
+    ) -> Result<Generation, NotReady> {
         self.require_free()?;
         let target = self.topology_of_hosts_copy(scenario).await?;
         let target = target.as_deref().unwrap_or(topology);
@@ -156,31 +182,64 @@ impl<'a> Recycler<'a> {
     pub async fn recycle(&self, how: &Recycle, old: &Graph) -> Result<Recycled, NotReady> {
         let blocks = match how {
             Recycle::Switch(topology) => self.vet_switch(topology).await?,
-            _ if !self.status.can_reset => return Ok(Recycled::Unable),
+            _ if !self.status.can_reset => {
+                info!(
+                    host = self.host.name(),
+                    "not recycling: the host cannot reset"
+                );
+                return Ok(Recycled::Unable);
+            }
             Recycle::Reset | Recycle::Clock { .. } => self.vet_current(old).await?,
         };
 
-        self.host.recycle(how, &self.status, old, blocks).await
+        let recycled = self.host.recycle(how, &self.status, old, blocks).await?;
+        info!(
+            host = self.host.name(),
+            ?how,
+            ?recycled,
+            "asked the host to recycle"
+        );
+        Ok(recycled)
     }
 
+    /// The recycle that a run on `topology` needs, if any. `old` is the graph that the host is on.
     fn recycle_needed(&self, old: &Graph, topology: &str) -> Result<Option<Recycle>, NotReady> {
         let current = old.topology.as_deref();
-
         if current == Some(topology) {
-            let is_routine = self.status.stepped && !self.options.in_place;
-            let needs_reset = is_routine || self.options.fresh || self.is_busy();
-            Ok(needs_reset.then_some(Recycle::Reset))
-        } else if self.options.in_place {
-            Err(NotReady::Topology(format!(
-                "the host is on '{}', not '{topology}', and --in-place does not switch",
-                current.unwrap_or(UNNAMED)
-            )))
-        } else {
-            Ok(Some(Recycle::Switch(topology.to_owned())))
+            return Ok(self.reset_needed());
         }
+
+        let current = current.unwrap_or(UNNAMED);
+        if self.options.in_place {
+            return Err(NotReady::Topology(format!(
+                "the host is on '{current}', not '{topology}', and --in-place does not switch"
+            )));
+        }
+        info!(
+            current,
+            topology, "a switch is needed: the host is on another topology"
+        );
+        Ok(Some(Recycle::Switch(topology.to_owned())))
     }
 
-    /// Gives the number of the topology's blocks.
+    /// The same for a host that is on the right topology already.
+    fn reset_needed(&self) -> Option<Recycle> {
+        let StartOptions {
+            in_place, fresh, ..
+        } = self.options;
+        let stepped = self.status.stepped;
+        let busy = self.is_busy();
+
+        // A run on a stepped clock is meant to be repeatable, so it starts afresh as a rule.
+        let needed = (stepped && !in_place) || fresh || busy;
+        info!(
+            needed,
+            stepped, in_place, fresh, busy, "decided whether to reset the host"
+        );
+        needed.then_some(Recycle::Reset)
+    }
+
+    /// Makes sure that the host would survive a switch. Gives the number of the topology's blocks.
     async fn vet_switch(&self, topology: &str) -> Result<u32, NotReady> {
         let blocks = self.host.vet_topology(&self.listing, topology).await?;
         if !self.listing.can_switch {
@@ -212,7 +271,8 @@ impl<'a> Recycler<'a> {
         Ok(blocks)
     }
 
-    /// `None` where the host reads our own file, or does not say.
+    /// The topology that the host's copy of a scenario names. `None` where the host reads our own
+    /// file, or does not say.
     async fn topology_of_hosts_copy(&self, scenario: &str) -> Result<Option<String>, Fault> {
         if matches!(self.owner, Owner::ThisProject) {
             return Ok(None);
@@ -238,6 +298,11 @@ impl<'a> Recycler<'a> {
             self.host.name()
         ))
     }
+}
+
+fn note_status(facts: &mut Facts, status: &HostStatus) {
+    facts.demo |= status.demo;
+    facts.stepped = status.stepped;
 }
 
 fn require_unmoved_clock(status: &HostStatus) -> Result<(), Fault> {

@@ -3,42 +3,47 @@
 use serde_json::Value;
 
 use crate::model::{Graph, mask};
-use crate::record::Run;
 use crate::scenario::{Name, Section, Step};
+use crate::session::host::Outline;
 
-/// `run` has the redacted scenario, whose steps are as many as the report's.
-pub fn conceal(report: &mut Value, run: &Run) {
-    for step in &run.scenario.steps {
-        let section = match step.section {
-            Section::Setup => "setup",
-            Section::Steps | Section::Outcomes => "steps",
-        };
+/// The report has as many steps as the outline's scenario.
+pub fn conceal(report: &mut Value, outline: &Outline) {
+    for step in &outline.scenario.steps {
+        let section = section_key(step.section);
         if let Some(row) = report.pointer_mut(&format!("/{section}/{}", step.index)) {
-            conceal_step(row, step, run);
+            conceal_step(row, step, outline);
         }
     }
 
     for error in items(report, "validationErrors") {
-        rewrite(error, |text| run.scenario.hidden.hide(text));
+        rewrite(error, |text| outline.scenario.hidden.hide(text));
     }
 
     for trace in items(report, "watchTrace") {
         let values = trace.get_mut("values").and_then(Value::as_object_mut);
         for (key, value) in values.into_iter().flatten() {
-            *value = masked_sample(key, value.take(), run);
+            *value = masked_sample(key, value.take(), outline);
         }
     }
 }
 
-fn conceal_step(row: &mut Value, step: &Step, run: &Run) {
+/// The key under which a report lists a section's steps.
+pub fn section_key(section: Section) -> &'static str {
+    match section {
+        Section::Setup => "setup",
+        Section::Steps | Section::Outcomes => "steps",
+    }
+}
+
+fn conceal_step(row: &mut Value, step: &Step, outline: &Outline) {
     let written = step.action.write().map(|(name, _)| name);
     let mut names = step.action.reads().into_iter().chain(written);
-    let is_secret = names.any(|name| may_hold_secret(name, &run.graph));
+    let is_secret = names.any(|name| may_hold_secret(name, &outline.graph));
 
     // The host runs its own copy of the file, where this may be a step on any member.
     let is_another_step = row["target"]
         .as_str()
-        .is_some_and(|target| target != step.target() && names_secret(target, &run.graph));
+        .is_some_and(|target| target != step.target() && names_secret(target, &outline.graph));
 
     if let Some(argument) = row.get_mut("argument") {
         if is_another_step {
@@ -54,7 +59,7 @@ fn conceal_step(row: &mut Value, step: &Step, run: &Run) {
         if has_run && (is_secret || is_another_step) {
             rewrite(detail, |_| mask::HIDDEN.to_owned());
         } else {
-            rewrite(detail, |text| run.scenario.hidden.hide(text));
+            rewrite(detail, |text| outline.scenario.hidden.hide(text));
         }
     }
 }
@@ -72,12 +77,12 @@ fn names_secret(path: &str, graph: &Graph) -> bool {
 }
 
 /// `key` is a watched path, which the host gives in its own letter case.
-fn masked_sample(key: &str, value: Value, run: &Run) -> Value {
-    let mut watched = run.scenario.watch.iter();
+fn masked_sample(key: &str, value: Value, outline: &Outline) -> Value {
+    let mut watched = outline.scenario.watch.iter();
     let name = watched.find(|name| name.text.eq_ignore_ascii_case(key));
 
-    match name.and_then(|name| name.find_in(&run.graph)) {
-        Some(address) => run.graph.masked(&address, value),
+    match name.and_then(|name| name.find_in(&outline.graph)) {
+        Some(address) => outline.graph.masked(&address, value),
         None => mask::whole(value),
     }
 }

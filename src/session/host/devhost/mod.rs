@@ -1,0 +1,168 @@
+//! A Dale DevHost as a [`Host`].
+//!
+//! `recycler` gets it onto the right topology and a fresh generation, once `ownership` has found
+//! that this project may. `own_runner` is `--engine host`, whose report `conceal` rids of secrets.
+//! `watching` follows its values outside any run.
+
+mod conceal;
+mod own_runner;
+mod ownership;
+mod recycler;
+mod watching;
+
+use std::sync::Arc;
+
+use futures_util::future::{BoxFuture, LocalBoxFuture};
+
+use super::{BoxedTarget, Facts, Host, LogSource, Request, Runner};
+use crate::model::{Graph, LogLine};
+use crate::record::Ending;
+use crate::scenario::Dialect;
+use crate::session::live::LiveWriter;
+use crate::session::lock::LockRules;
+use crate::target::devhost::{
+    self, Configuration, DevHost, DevHostTarget, History, NotReady, Recycle, Recycled, StartOptions,
+};
+use crate::target::{Fault, Url};
+use crate::workspace::Workspace;
+use own_runner::DevHostRunner;
+use recycler::Recycler;
+
+/// How many of the latest lines of the host's log are fetched.
+const LOG_LINES: usize = 500;
+
+pub struct DevHostAdapter {
+    host: DevHost,
+}
+
+impl DevHostAdapter {
+    pub fn new(host: DevHost) -> Self {
+        Self { host }
+    }
+
+    async fn get_ready(&self, request: &Request<'_>, facts: &mut Facts) -> Result<Runner, Ending> {
+        let host = &self.host;
+        let scenario = request.scenario;
+        let topology = scenario.topology().unwrap_or_default();
+        let recycler = Recycler::contact(request.workspace, host, request.options, facts).await?;
+
+        if request.by_host {
+            let generation = recycler
+                .prepare_for_own_runner(&scenario.id, topology, facts)
+                .await?;
+            facts.graph = Some(Arc::clone(&generation.configuration.graph));
+            let runner = DevHostRunner::new(host.clone(), generation);
+            return Ok(Runner::Host(Box::new(runner)));
+        }
+
+        let generation = recycler.prepare(topology, facts).await?;
+        let graph = generation.configuration.graph;
+        facts.graph = Some(Arc::clone(&graph));
+        let script = request.script(&graph)?;
+
+        let history = if facts.clean {
+            History::Fresh
+        } else {
+            History::Unknown
+        };
+        let status = &generation.status;
+        let target = DevHostTarget::open(host, &graph, status, history, &mut facts.notes).await?;
+        Ok(Runner::Engine {
+            target: BoxedTarget::new(target),
+            script,
+        })
+    }
+
+    /// Makes contact outside any run, where nobody needs the facts.
+    async fn recycler<'a>(
+        &'a self,
+        workspace: &'a Arc<Workspace>,
+        options: StartOptions,
+    ) -> Result<Recycler<'a>, Fault> {
+        Recycler::contact(workspace, &self.host, options, &mut Facts::default()).await
+    }
+}
+
+impl Host for DevHostAdapter {
+    fn dialect(&self) -> &'static Dialect {
+        Dialect::DALE
+    }
+
+    fn url(&self) -> &Url {
+        self.host.base()
+    }
+
+    fn lock_rules(&self) -> LockRules {
+        LockRules {
+            kind: "devhost",
+            guards_equipment: false,
+        }
+    }
+
+    fn prepare<'a>(
+        &'a self,
+        request: &'a Request<'a>,
+        facts: &'a mut Facts,
+    ) -> LocalBoxFuture<'a, Result<Runner, Ending>> {
+        Box::pin(self.get_ready(request, facts))
+    }
+
+    fn watch<'a>(
+        &'a self,
+        workspace: &'a Arc<Workspace>,
+        _names: &'a [String],
+        live: &'a LiveWriter,
+    ) -> BoxFuture<'a, ()> {
+        Box::pin(watching::watch(&self.host, workspace, live))
+    }
+
+    fn name(&self) -> String {
+        self.host.name()
+    }
+
+    /// A second client of the hub makes the host send every value again, to the run as well.
+    fn watching_disturbs_runs(&self) -> bool {
+        true
+    }
+
+    fn require_free<'a>(
+        &'a self,
+        workspace: &'a Arc<Workspace>,
+        options: StartOptions,
+    ) -> LocalBoxFuture<'a, Result<(), Fault>> {
+        Box::pin(async move { self.recycler(workspace, options).await?.require_free() })
+    }
+
+    fn recycle<'a>(
+        &'a self,
+        workspace: &'a Arc<Workspace>,
+        how: &'a Recycle,
+    ) -> LocalBoxFuture<'a, Result<Recycled, NotReady>> {
+        Box::pin(async {
+            let recycler = self.recycler(workspace, StartOptions::default()).await?;
+            let configuration = self.host.configuration().await?;
+            recycler.recycle(how, &configuration.graph).await
+        })
+    }
+
+    fn configuration(&self) -> BoxFuture<'_, Result<Configuration, Fault>> {
+        Box::pin(async {
+            self.host.greet().await?;
+            self.host.configuration().await
+        })
+    }
+
+    fn log<'a>(
+        &'a self,
+        source: &'a LogSource,
+        graph: &'a Graph,
+    ) -> BoxFuture<'a, Result<Vec<LogLine>, Fault>> {
+        Box::pin(async move {
+            let lines = match source {
+                LogSource::Host => self.host.log(LOG_LINES).await?,
+                LogSource::Block(block) => self.host.messages(block).await?,
+            };
+            Ok(devhost::conceal(graph, lines))
+        })
+    }
+}

@@ -1,0 +1,156 @@
+//! All that a session needs of a kind of target, as one trait with one adapter for each kind.
+//!
+//! An adapter joins a client from `crate::target` to the workspace. `preparation` has the terms in
+//! which it gets ready for a run, `boxed` lets it hand over any `Target`, and `polled` is for a
+//! kind that does not push its changes.
+
+mod boxed;
+mod devhost;
+mod gateway;
+mod polled;
+mod preparation;
+
+use std::future::ready;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use futures_util::future::{BoxFuture, LocalBoxFuture};
+
+pub use boxed::BoxedTarget;
+pub use devhost::DevHostAdapter;
+pub use gateway::GatewayAdapter;
+pub use preparation::{Facts, Outline, OwnRunner, Request, Runner, refusal};
+
+use super::live::LiveWriter;
+use super::lock::LockRules;
+use crate::model::{Graph, LogLine, Mistake};
+use crate::record::{Ending, Run};
+use crate::scenario::Dialect;
+use crate::target::devhost::{Configuration, NotReady, Recycle, Recycled, StartOptions};
+use crate::target::gateway::TagEntry;
+use crate::target::{Fault, Url};
+use crate::workspace::Workspace;
+
+/// One host. The methods with a body are for what only some kinds can do, and the dialect's
+/// `Capabilities` tell a caller which of them are worth calling.
+///
+/// The futures are boxed so that hosts of all kinds fit in one list. Those that change the host are
+/// not `Send`, since they are awaited on the thread that runs the engine.
+pub trait Host: Send + Sync {
+    /// The dialect whose scenarios it runs.
+    fn dialect(&self) -> &'static Dialect;
+
+    fn url(&self) -> &Url;
+
+    fn lock_rules(&self) -> LockRules;
+
+    /// Gets ready for a run, or gives the ending of a run that cannot start. The future may be
+    /// dropped at any moment, so it adds to `facts` as soon as it learns something.
+    fn prepare<'a>(
+        &'a self,
+        request: &'a Request<'a>,
+        facts: &'a mut Facts,
+    ) -> LocalBoxFuture<'a, Result<Runner, Ending>>;
+
+    /// Keeps `live` up to date until the future is dropped, and reconnects by itself. It only
+    /// reads. A host that pushes its changes gives all its members, and is told no `names`.
+    fn watch<'a>(
+        &'a self,
+        workspace: &'a Arc<Workspace>,
+        names: &'a [String],
+        live: &'a LiveWriter,
+    ) -> BoxFuture<'a, ()>;
+
+    /// What to call it on the screen.
+    fn name(&self) -> String {
+        self.url().to_string()
+    }
+
+    /// Whether it may be contacted before anyone has asked for a run on it. A host at an address
+    /// that is only a guess may not.
+    fn is_configured(&self) -> bool {
+        true
+    }
+
+    /// Whether [`Host::watch`] has to stop while this process has a run on the host.
+    fn watching_disturbs_runs(&self) -> bool {
+        false
+    }
+
+    /// Fails if no run could start on it now. A suite asks, where it has other hosts to turn to.
+    fn require_free<'a>(
+        &'a self,
+        _workspace: &'a Arc<Workspace>,
+        _options: StartOptions,
+    ) -> LocalBoxFuture<'a, Result<(), Fault>> {
+        Box::pin(ready(Ok(())))
+    }
+
+    /// Saves what this kind keeps of a finished run besides its record. Gives the file, if any.
+    fn save_result(&self, _workspace: &Workspace, _run: &Run) -> io::Result<Option<PathBuf>> {
+        Ok(None)
+    }
+
+    /// Lets credentials that were refused be tried once more. True if they had been refused.
+    fn allow_another_login(&self) -> bool {
+        false
+    }
+
+    /// Puts the host back to a known start, outside any run. The caller holds its lock.
+    fn recycle<'a>(
+        &'a self,
+        _workspace: &'a Arc<Workspace>,
+        _how: &'a Recycle,
+    ) -> LocalBoxFuture<'a, Result<Recycled, NotReady>> {
+        Box::pin(ready(Ok(Recycled::Unable)))
+    }
+
+    /// The members that the host lists, with their schemas.
+    fn configuration(&self) -> BoxFuture<'_, Result<Configuration, Fault>> {
+        unable("list its members")
+    }
+
+    /// Fails if the host is not ready to be asked about names.
+    fn require_health(&self) -> BoxFuture<'_, Result<(), Fault>> {
+        Box::pin(ready(Ok(())))
+    }
+
+    /// What is wrong with a name, if anything, on a host that does not list its members.
+    fn look_up<'a>(&'a self, _name: &'a str) -> BoxFuture<'a, Result<Option<NameProblem>, Fault>> {
+        unable("look a name up")
+    }
+
+    /// The members and folders directly under `folder`, on a host that does not list its members.
+    fn browse<'a>(&'a self, _folder: &'a str) -> BoxFuture<'a, Result<Vec<TagEntry>, Fault>> {
+        unable("be browsed")
+    }
+
+    /// The latest lines of a log, without the values that are write-only in `graph`.
+    fn log<'a>(
+        &'a self,
+        _source: &'a LogSource,
+        _graph: &'a Graph,
+    ) -> BoxFuture<'a, Result<Vec<LogLine>, Fault>> {
+        unable("give a log")
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum LogSource {
+    Host,
+    /// The messages that the block of this name has received.
+    Block(String),
+}
+
+#[derive(Clone)]
+pub struct NameProblem {
+    /// The host has no such member. Otherwise it has one, whose value cannot be trusted.
+    pub is_missing: bool,
+    pub mistake: Mistake,
+}
+
+fn unable<'a, T: Send + 'a>(what: &str) -> BoxFuture<'a, Result<T, Fault>> {
+    let fault = Fault::Unknown(format!("this kind of host cannot {what}"));
+    Box::pin(ready(Err(fault)))
+}

@@ -1,0 +1,82 @@
+//! The hosts that the settings name, by the dialect that each runs.
+
+use std::sync::Arc;
+
+use super::host::Host;
+use super::lock::{HostLock, IfBusy, LockError};
+use crate::scenario::{Dialect, Scenario};
+use crate::target::devhost::{NotReady, Recycle, Recycled};
+use crate::workspace::Workspace;
+
+/// Every dialect has at least one host. A single run goes to the first, and a suite uses them all.
+#[derive(Clone, Default)]
+pub struct Hosts {
+    all: Vec<Arc<dyn Host>>,
+    /// They run inside this process, so nobody else needs to be kept off them.
+    pub private: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RecycleError {
+    #[error(transparent)]
+    NoLock(#[from] LockError),
+    #[error(transparent)]
+    NotReady(#[from] NotReady),
+    #[error("this host cannot recycle. Restart it by hand")]
+    Unable,
+}
+
+impl Hosts {
+    /// None yet, and those that are added need no locks.
+    pub fn in_this_process() -> Self {
+        Self {
+            all: Vec::new(),
+            private: true,
+        }
+    }
+
+    pub fn add(&mut self, host: impl Host + 'static) {
+        self.all.push(Arc::new(host));
+    }
+
+    /// In the order in which they were added.
+    pub fn all(&self) -> &[Arc<dyn Host>] {
+        &self.all
+    }
+
+    pub fn first(&self, dialect: &Dialect) -> &Arc<dyn Host> {
+        let found = self.all.iter().find(|host| host.dialect() == dialect);
+        found.expect("a host is registered for every dialect")
+    }
+
+    /// The host for a single run of this scenario.
+    pub fn of(&self, scenario: &Scenario) -> &Arc<dyn Host> {
+        self.first(scenario.dialect)
+    }
+
+    /// A host's lock, which is not held yet.
+    pub fn lock(&self, host: &dyn Host) -> HostLock {
+        if self.private {
+            HostLock::private(host.url(), host.lock_rules())
+        } else {
+            HostLock::new(host.url(), host.lock_rules())
+        }
+    }
+
+    /// Recycles a dialect's first host outside any run, unless someone is using it.
+    pub async fn recycle(
+        &self,
+        workspace: &Arc<Workspace>,
+        dialect: &Dialect,
+        how: &Recycle,
+    ) -> Result<(), RecycleError> {
+        let host = self.first(dialect);
+        let mut lock = self.lock(host.as_ref());
+        lock.acquire("a recycle", IfBusy::GiveUp).await?;
+
+        match host.recycle(workspace, how).await? {
+            Recycled::Done => Ok(()),
+            Recycled::Unable => Err(RecycleError::Unable),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! What a session is asked to do.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::host::Host;
+use crate::scenario::Scenario;
+use crate::target::devhost::StartOptions;
+
+/// One scenario to run on one host.
+#[derive(Clone)]
+pub struct Job {
+    pub scenario: Arc<Scenario>,
+    pub host: Arc<dyn Host>,
+    pub options: StartOptions,
+    /// The host's own runner is to run the steps, if it has one.
+    pub by_host: bool,
+    pub timeout: Option<Duration>,
+    /// Members to record besides those that the scenario names, for a host that lists none.
+    pub pins: Vec<String>,
+}
+
+impl Job {
+    /// A job for the engine, with the default options, no timeout and no pins.
+    pub fn new(scenario: Arc<Scenario>, host: Arc<dyn Host>) -> Self {
+        Self {
+            scenario,
+            host,
+            options: StartOptions::default(),
+            by_host: false,
+            timeout: None,
+            pins: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! What a session tells whoever watches it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::lock::LockError;
+use super::snapshot::Newer;
+use crate::engine::Phase;
+use crate::record::{Run, StorageFault};
+
+/// Updates come in the order in which things happened. By the time that a phase, a note or a notice
+/// arrives, the watcher has been given the run as it was at that moment.
+pub enum Update {
+    /// The host is being got ready: for the first run, and again after each step back.
+    Preparing,
+    /// A new run, with no events yet.
+    Opened(Arc<Run>),
+    /// The run has moved on. Keep the offer, and take it just before the next frame is drawn.
+    Changed(Newer<Run>),
+    /// The run as the next update finds it.
+    Snapshot(Arc<Run>),
+    /// The run, whose result has just been fixed. It may still be played on.
+    Finished(Arc<Run>),
+    Phase(Phase),
+    /// A warning that has just been added to the run's notes.
+    Note(String),
+    /// The run goes on, but its file does not.
+    NotStored(StorageFault),
+    Notice(Notice),
+}
+
+/// Something that is worth saying, and is no part of the record.
+#[derive(Debug, thiserror::Error)]
+pub enum Notice {
+    #[error("the project cannot be written to, so runs are kept in {}", .0.display())]
+    SpareFolder(PathBuf),
+    #[error("the result is in {}", .0.display())]
+    ResultSaved(PathBuf),
+    #[error("stepped back; the replay matches the record")]
+    ReplayMatches,
+    /// What was asked for after the run is not done, since someone else has the host by now.
+    #[error(transparent)]
+    NoLock(LockError),
+}
