@@ -1,11 +1,20 @@
-//! Text from files, hosts and users, made safe to show and cut to fit.
+//! Small helpers for text, which every module may use.
+//!
+//! Text from files, hosts and users is made safe to show here, and cut to fit. The rest words
+//! counts and times, suggests a name for a mistyped one, and makes digests.
 
 use std::borrow::Cow;
 use std::fmt::Write;
 
 use sha1::{Digest, Sha1};
+use textwrap::WordSplitter;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
+
+/// Where Unicode's pictures of the ASCII control characters begin, such as ␛ for escape.
+const CONTROL_PICTURES: u32 = 0x2400;
+/// How alike two names must be, from 0 to 1, for one to be taken as a slip for the other.
+const LEAST_LIKENESS: f64 = 0.6;
 
 /// Characters that a terminal obeys, that reorder the text around them, or that XML forbids.
 pub fn is_unsafe(c: char) -> bool {
@@ -18,15 +27,17 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return Cow::Borrowed(text);
     }
-    let stand_in = |c: char| match c {
+    text.chars().map(safe_character).collect()
+}
+
+fn safe_character(character: char) -> char {
+    match character {
         '\n' | '\r' | '\t' => ' ',
-        '\0'..='\x1f' => {
-            char::from_u32(0x2400 + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER)
-        }
-        c if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
-        c => c,
-    };
-    text.chars().map(stand_in).collect()
+        '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + u32::from(character))
+            .unwrap_or(char::REPLACEMENT_CHARACTER),
+        _ if is_unsafe(character) => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    }
 }
 
 /// Like [`one_line`], but line breaks stay.
@@ -37,18 +48,17 @@ pub fn printable(text: &str) -> String {
 /// One safe line of at most `width` columns, ending in an ellipsis if it was cut.
 pub fn fit(text: &str, width: usize) -> String {
     let text = one_line(text);
-    let (mut used, mut cut) = (0, 0);
+    let mut columns = 0;
+    // The end of the longest start of the text that leaves a column for the ellipsis.
+    let mut cut = 0;
+
     for (start, grapheme) in text.grapheme_indices(true) {
-        used += grapheme.width();
-        if used > width {
-            return if width == 0 {
-                String::new()
-            } else {
-                format!("{}…", &text[..cut])
-            };
-        }
-        if used < width {
+        columns += grapheme.width();
+        if columns < width {
             cut = start + grapheme.len();
+        } else if columns > width {
+            let ellipsis = if width == 0 { "" } else { "…" };
+            return format!("{}{ellipsis}", &text[..cut]);
         }
     }
     text.into_owned()
@@ -63,8 +73,7 @@ pub fn pad(text: &str, width: usize) -> String {
 
 /// Safe lines of at most `width` columns.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
-    let options =
-        textwrap::Options::new(width.max(2)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let options = textwrap::Options::new(width.max(2)).word_splitter(WordSplitter::NoHyphenation);
     textwrap::wrap(&printable(text), options)
         .into_iter()
         .map(Cow::into_owned)
@@ -72,11 +81,13 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
 }
 
 /// "1 step", "2 steps".
-pub fn count(n: usize, noun: &str) -> String {
-    match (n, noun.strip_suffix('y')) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) => format!("{n} {stem}ies"),
-        _ => format!("{n} {noun}s"),
+pub fn count(number: usize, noun: &str) -> String {
+    if number == 1 {
+        return format!("1 {noun}");
+    }
+    match noun.strip_suffix('y') {
+        Some(stem) => format!("{number} {stem}ies"),
+        None => format!("{number} {noun}s"),
     }
 }
 
@@ -91,33 +102,47 @@ pub fn elapsed(milliseconds: f64) -> String {
 
 /// How long ago, roughly. It does not count seconds, so that a still screen stays still.
 pub fn age(then: jiff::Timestamp) -> String {
-    match jiff::Timestamp::now().duration_since(then).as_mins() {
-        ..1 => "<1m".to_owned(),
-        minutes @ ..60 => format!("{minutes}m"),
-        minutes @ ..2880 => format!("{}h", minutes / 60),
-        minutes => format!("{}d", minutes / 1440),
+    const HOUR: i64 = 60;
+    const DAY: i64 = 24 * HOUR;
+
+    let minutes = jiff::Timestamp::now().duration_since(then).as_mins();
+    if minutes < 1 {
+        "<1m".to_owned()
+    } else if minutes < HOUR {
+        format!("{minutes}m")
+    } else if minutes < 2 * DAY {
+        format!("{}h", minutes / HOUR)
+    } else {
+        format!("{}d", minutes / DAY)
     }
 }
 
-/// The candidate that `name` most likely is a slip for.
+/// The candidate that `name` most likely is a slip for. Of equally likely ones, it is the first.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing takes time in proportion to the length, and a file can hold a name of any length.
     let name = fit(name, 200).to_lowercase();
-    let scored = candidates.into_iter().map(|candidate| {
-        let lower = candidate.to_lowercase();
-        let begins = name.len() > 3 && lower.starts_with(&name);
-        (
-            strsim::normalized_damerau_levenshtein(&name, &lower).max(if begins {
-                0.6
-            } else {
-                0.0
-            }),
-            candidate,
-        )
-    });
-    scored
-        .filter(|(score, _)| *score >= 0.6)
-        .min_by(|a, b| b.0.total_cmp(&a.0))
-        .map(|(_, candidate)| candidate)
+
+    let mut nearest = None;
+    let mut best_score = 0.0;
+    for candidate in candidates {
+        let score = likeness(&name, &candidate.to_lowercase());
+        if score >= LEAST_LIKENESS && score > best_score {
+            nearest = Some(candidate);
+            best_score = score;
+        }
+    }
+    nearest
+}
+
+/// From 0 to 1. A name that was cut short is alike enough, however much of it is missing.
+fn likeness(name: &str, candidate: &str) -> f64 {
+    let score = strsim::normalized_damerau_levenshtein(name, candidate);
+    let is_cut_short = name.len() > 3 && candidate.starts_with(name);
+    if is_cut_short {
+        score.max(LEAST_LIKENESS)
+    } else {
+        score
+    }
 }
 
 /// The fix for a name that is not among `candidates`: the nearest one, or else the choices.
@@ -135,12 +160,9 @@ pub fn suggest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// The first `most` items, and a count of the rest.
 pub fn list(items: &[impl AsRef<str>], most: usize) -> String {
-    let shown = items
-        .iter()
-        .take(most)
-        .map(AsRef::as_ref)
-        .collect::<Vec<_>>()
-        .join(", ");
+    let shown: Vec<&str> = items.iter().take(most).map(AsRef::as_ref).collect();
+    let shown = shown.join(", ");
+
     if items.len() > most {
         format!("{shown} and {} more", items.len() - most)
     } else {
@@ -157,34 +179,56 @@ pub fn matches(query: &str, text: &str) -> bool {
         .all(|word| text.contains(word))
 }
 
-/// A key as .NET writes it: leading capitals are lowered, but not the last of several, which begins the next word.
+/// A key as .NET writes it. Leading capitals are lowered, but not the last of several, which begins
+/// the next word.
 pub fn camel_case(name: &str) -> String {
     let capitals = name.chars().take_while(|c| c.is_uppercase()).count();
-    let begins_word = capitals > 1 && name.chars().nth(capitals).is_some_and(|next| next != ' ');
-    let lowered = capitals - usize::from(begins_word);
-    name.chars()
-        .enumerate()
-        .map(|(at, c)| {
-            if at < lowered {
-                c.to_lowercase().next().unwrap_or(c)
-            } else {
-                c
-            }
-        })
-        .collect()
+    let word_follows = name.chars().nth(capitals).is_some_and(|next| next != ' ');
+    let to_lower = if capitals > 1 && word_follows {
+        capitals - 1
+    } else {
+        capitals
+    };
+
+    let mut characters = name.chars();
+    let mut key = String::with_capacity(name.len());
+    for capital in characters.by_ref().take(to_lower) {
+        key.push(capital.to_lowercase().next().unwrap_or(capital));
+    }
+    key + characters.as_str()
+}
+
+/// The name with a capital at its start, if that is an ASCII letter.
+pub fn upper_first(name: &str) -> String {
+    let mut name = name.to_owned();
+    if let Some(first) = name.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    name
+}
+
+/// The name with a small letter at its start, if that is an ASCII letter.
+pub fn lower_first(name: &str) -> String {
+    let mut name = name.to_owned();
+    if let Some(first) = name.get_mut(..1) {
+        first.make_ascii_lowercase();
+    }
+    name
 }
 
 /// The SHA-1 of the parts, in hex.
 pub fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut hasher = Sha1::new();
-    parts.into_iter().for_each(|part| hasher.update(part));
-    hasher
-        .finalize()
-        .iter()
-        .fold(String::new(), |mut hex, byte| {
-            let _ = write!(hex, "{byte:02x}");
-            hex
-        })
+    for part in parts {
+        hasher.update(part);
+    }
+
+    let mut hex = String::with_capacity(40);
+    for byte in hasher.finalize().iter() {
+        // Writing to a string cannot fail.
+        let _ = write!(hex, "{byte:02x}");
+    }
+    hex
 }
 
 /// The start of a [`digest`], where many are stored and a rare collision costs little.
@@ -237,11 +281,12 @@ mod tests {
 
     #[test]
     fn keys_are_camel_cased_as_dotnet_does() {
-        let keys = ["Thermostat.Status", "PV.Area", "EVCharger.Power", "io.X"].map(camel_case);
-        assert_eq!(
-            keys,
-            ["thermostat.Status", "pV.Area", "evCharger.Power", "io.X"]
-        );
+        assert_eq!(camel_case("Thermostat.Status"), "thermostat.Status");
+        assert_eq!(camel_case("io.X"), "io.X");
+
+        // The last of several capitals stays, even where no word follows but a dot.
+        assert_eq!(camel_case("EVCharger.Power"), "evCharger.Power");
+        assert_eq!(camel_case("PV.Area"), "pV.Area");
     }
 
     #[test]

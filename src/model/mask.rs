@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Format, Schema};
+use super::{Format, Kind, Schema};
 
 /// What stands in for a write-only value, here as on newer hosts.
 pub const HIDDEN: &str = "***";
@@ -15,12 +15,16 @@ pub fn secrets(schema: &Schema, value: Value) -> Value {
         return value;
     }
 
+    if schema.write_only {
+        return HIDDEN.into();
+    }
+
     match (value, &schema.items) {
-        (Value::Array(values), Some(items)) if !schema.write_only => values
+        (Value::Array(items), Some(item_schema)) => items
             .into_iter()
-            .map(|value| secrets(items, value))
+            .map(|item| secrets(item_schema, item))
             .collect(),
-        (Value::Object(fields), _) if !schema.write_only => {
+        (Value::Object(fields), _) => {
             // A field that the schema does not know may be the secret one, mistyped.
             let masked = |(key, value): (String, Value)| match schema.field(&key) {
                 Some(field) => (key, secrets(field, value)),
@@ -28,7 +32,7 @@ pub fn secrets(schema: &Schema, value: Value) -> Value {
             };
             fields.into_iter().map(masked).collect()
         }
-        // Also a value of the wrong shape, which may well be the secret.
+        // The value has the wrong shape, and may well be the secret.
         _ => HIDDEN.into(),
     }
 }
@@ -42,46 +46,51 @@ pub fn whole(value: Value) -> Value {
     }
 }
 
-/// The value with its date-times hidden: blocks take those from the wall clock, so no two runs agree on them.
+/// The value with its date-times hidden. Blocks take those from the wall clock, so no two runs
+/// agree on them.
 pub fn timestamps(schema: &Schema, value: Value) -> Value {
-    /// A contract has no schema, so its date-times are known by their look.
-    fn by_look(value: Value) -> Value {
-        match value {
-            Value::String(text) if text.parse::<jiff::Timestamp>().is_ok() => A_TIME.into(),
-            Value::Array(items) => items.into_iter().map(by_look).collect(),
-            Value::Object(fields) => fields
-                .into_iter()
-                .map(|(key, value)| (key, by_look(value)))
-                .collect(),
-            other => other,
-        }
-    }
-    match schema.kind {
-        super::Kind::Any => by_look(value),
-        _ => replace(
-            schema,
-            value,
-            &|schema| schema.format == Format::DateTime,
-            A_TIME,
-        ),
+    if schema.kind == Kind::Any {
+        timestamps_by_look(value)
+    } else {
+        timestamps_by_schema(schema, value)
     }
 }
 
-fn replace(schema: &Schema, value: Value, hide: &impl Fn(&Schema) -> bool, with: &str) -> Value {
-    match (value, &schema.items) {
-        (value, _) if value.is_null() || !schema.any(hide) => value,
-        (Value::Array(values), Some(items)) if !hide(schema) => values
+/// A contract has no schema, so its date-times are known by their look.
+fn timestamps_by_look(value: Value) -> Value {
+    match value {
+        Value::String(text) if text.parse::<jiff::Timestamp>().is_ok() => A_TIME.into(),
+        Value::Array(items) => items.into_iter().map(timestamps_by_look).collect(),
+        Value::Object(fields) => fields
             .into_iter()
-            .map(|value| replace(items, value, hide, with))
+            .map(|(key, value)| (key, timestamps_by_look(value)))
             .collect(),
-        (Value::Object(fields), _) if !hide(schema) => {
+        other => other,
+    }
+}
+
+fn timestamps_by_schema(schema: &Schema, value: Value) -> Value {
+    let is_time = |schema: &Schema| schema.format == Format::DateTime;
+    if value.is_null() || !schema.any(&is_time) {
+        return value;
+    }
+    if is_time(schema) {
+        return A_TIME.into();
+    }
+
+    match (value, &schema.items) {
+        (Value::Array(items), Some(item_schema)) => items
+            .into_iter()
+            .map(|item| timestamps_by_schema(item_schema, item))
+            .collect(),
+        (Value::Object(fields), _) => {
             let masked = |(key, value): (String, Value)| match schema.field(&key) {
-                Some(field) => (key, replace(field, value, hide, with)),
+                Some(field) => (key, timestamps_by_schema(field, value)),
                 None => (key, value),
             };
             fields.into_iter().map(masked).collect()
         }
-        // Also a value of the wrong shape, which may well be the secret.
-        _ => with.into(),
+        // The value has the wrong shape, and may well be the time.
+        _ => A_TIME.into(),
     }
 }

@@ -1,56 +1,53 @@
-//! Name paths. The graph decides what each segment means, never the count of dots.
+//! Resolves name paths, such as `Block.Member` and `Block.Service.Member.Field`, to addresses.
+//!
+//! The graph decides what each segment means, never the count of dots.
 
-use std::sync::LazyLock;
-
-use serde_json::Value;
-
-use super::{Block, Graph, Kind, MemberId, Mistake, Schema, mask};
-use crate::text::suggest;
-
-/// A resolved path: a member, and the struct fields to follow inside it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Address {
-    pub member: MemberId,
-    pub fields: Vec<String>,
-}
-
-impl From<MemberId> for Address {
-    fn from(member: MemberId) -> Self {
-        Self {
-            member,
-            fields: Vec::new(),
-        }
-    }
-}
-
-impl Address {
-    /// The addressed part of the member's value. A null struct on the way reads as null.
-    pub fn pick<'a>(&self, value: &'a Value) -> &'a Value {
-        self.fields.iter().fold(value, |value, name| {
-            field(value, name).unwrap_or(&Value::Null)
-        })
-    }
-}
-
-/// A field of a struct value, in any letter case.
-pub fn field<'a>(value: &'a Value, name: &str) -> Option<&'a Value> {
-    let fields = value.as_object()?;
-    fields.get(name).or_else(|| {
-        fields
-            .iter()
-            .find(|(key, _)| key.eq_ignore_ascii_case(name))
-            .map(|(_, value)| value)
-    })
-}
+use super::{Address, Block, Graph, Kind, Member, MemberId, Mistake, Schema};
+use crate::text::{lower_first, suggest, upper_first};
 
 /// Splits a path that has the right shape, whatever graph it is meant for.
 pub fn segments(path: &str) -> Result<Vec<&str>, Mistake> {
     let segments: Vec<&str> = path.split('.').collect();
-    if segments.len() < 2 || segments.iter().any(|segment| segment.trim().is_empty()) {
+    let has_blank = segments.iter().any(|segment| segment.trim().is_empty());
+    if segments.len() < 2 || has_blank {
         let fix = "write Block.Member or Block.Service.Member, then any struct fields";
         return Err(Mistake::new(format!("'{path}' is not a name path"), fix));
     }
     Ok(segments)
+}
+
+/// The segments of a name path, each with its meaning.
+struct Parts<'a> {
+    block: &'a Block,
+    service: Option<&'a str>,
+    member: &'a str,
+    fields: &'a [&'a str],
+}
+
+impl<'a> Parts<'a> {
+    /// The second segment is a service if the block has one of that name and more follows it.
+    fn of(block: &'a Block, segments: &'a [&'a str]) -> Self {
+        let is_service = |name: &str| block.services.iter().any(|service| service == name);
+        match segments {
+            [_, service, member, fields @ ..] if is_service(service) => Self {
+                block,
+                service: Some(service),
+                member,
+                fields,
+            },
+            _ => Self {
+                block,
+                service: None,
+                member: segments[1],
+                fields: &segments[2..],
+            },
+        }
+    }
+
+    /// Whether the member is of the service that the path names, if it names one.
+    fn covers(&self, member: &Member) -> bool {
+        self.service.is_none_or(|service| member.service == service)
+    }
 }
 
 impl Graph {
@@ -58,83 +55,47 @@ impl Graph {
     pub fn resolve(&self, path: &str) -> Result<Address, Mistake> {
         let segments = segments(path)?;
         let block = self.named_block(segments[0])?;
-        let members = || {
-            self.members_of(block)
-                .filter(|(_, member)| member.contract().is_none())
-        };
-        let qualified =
-            segments.len() > 2 && block.services.iter().any(|service| service == segments[1]);
-        if qualified && members().any(|(_, member)| member.name == segments[1]) {
-            let problem = format!(
-                "'{path}' is ambiguous: '{}' is both a service and a member",
-                segments[1]
-            );
+        let parts = Parts::of(block, &segments);
+
+        if let Some(service) = parts.service
+            && self
+                .service_members(block)
+                .any(|(_, member)| member.name == service)
+        {
+            let problem =
+                format!("'{path}' is ambiguous: '{service}' is both a service and a member");
             return Err(Mistake::new(problem, "rename the service or the member"));
         }
-        let (name, fields) = if qualified {
-            (segments[2], &segments[3..])
-        } else {
-            (segments[1], &segments[2..])
-        };
-        let in_scope =
-            || members().filter(|(_, member)| !qualified || member.service == segments[1]);
-        let found: Vec<_> = in_scope()
-            .filter(|(_, member)| member.name == name)
+
+        let found: Vec<_> = self
+            .service_members(block)
+            .filter(|(_, member)| parts.covers(member) && member.name == parts.member)
             .collect();
         match found[..] {
-            [(member, found)] => Ok(Address {
-                member,
-                fields: follow(&found.schema, name, fields)?,
+            [] => Err(self.no_such_member(&parts)),
+            [(id, member)] => Ok(Address {
+                member: id,
+                fields: follow_fields(&member.schema, parts.member, parts.fields)?,
             }),
-            [] => {
-                let owner = segments[..1 + usize::from(qualified)].join(".");
-                let services = block
-                    .services
-                    .iter()
-                    .map(String::as_str)
-                    .filter(|_| !qualified && segments.len() > 2);
-                let fix = match self.contract(&block.name, name) {
-                    Ok(_) => "that is a contract: use serviceProviderSet or serviceProviderExpect"
-                        .to_owned(),
-                    Err(_) => suggest(
-                        name,
-                        in_scope()
-                            .map(|(_, member)| member.name.as_str())
-                            .chain(services),
-                    ),
-                };
-                Err(Mistake::new(
-                    format!("'{owner}' has no member '{name}'"),
-                    fix,
-                ))
-            }
-            _ => {
-                let paths: Vec<&str> = found
-                    .iter()
-                    .map(|(_, member)| member.path.as_str())
-                    .collect();
-                let problem = format!("'{path}' is ambiguous: several services have '{name}'");
-                Err(Mistake::new(
-                    problem,
-                    format!("write {}", paths.join(" or ")),
-                ))
-            }
+            _ => Err(in_several_services(path, parts.member, &found)),
         }
     }
 
+    /// The contract with this name in a block.
     pub fn contract(&self, block: &str, name: &str) -> Result<MemberId, Mistake> {
-        let found = self.named_block(block)?;
-        let contracts = || {
-            self.members_of(found)
-                .filter(|(_, member)| member.contract().is_some())
-        };
-        contracts()
+        let owner = self.named_block(block)?;
+        if let Some((id, _)) = self
+            .contracts(owner)
             .find(|(_, member)| member.name == name)
-            .map(|(id, _)| id)
-            .ok_or_else(|| {
-                let fix = suggest(name, contracts().map(|(_, member)| member.name.as_str()));
-                Mistake::new(format!("'{block}' has no contract '{name}'"), fix)
-            })
+        {
+            return Ok(id);
+        }
+
+        let names = self
+            .contracts(owner)
+            .map(|(_, member)| member.name.as_str());
+        let problem = format!("'{block}' has no contract '{name}'");
+        Err(Mistake::new(problem, suggest(name, names)))
     }
 
     /// Resolves anything that [`Graph::path`] gives: a name path, a contract or a tag.
@@ -142,79 +103,26 @@ impl Graph {
         if let Some(member) = self.by_path.get(path).copied().or_else(|| self.tag(path)) {
             return Ok(member.into());
         }
+
         if self.blocks.is_empty() {
-            let fix = suggest(path, self.members().map(|(_, member)| member.path.as_str()));
-            return Err(Mistake::new(format!("nothing is named '{path}'"), fix));
+            let paths = self.members().map(|(_, member)| member.path.as_str());
+            let problem = format!("nothing is named '{path}'");
+            return Err(Mistake::new(problem, suggest(path, paths)));
         }
+
         self.resolve(path)
-            .or_else(|error| match path.split('.').collect::<Vec<_>>()[..] {
-                [block, contract, ref fields @ ..] => {
-                    let member = self.contract(block, contract).map_err(|_| error)?;
-                    Ok(Address {
-                        member,
-                        fields: fields.iter().map(|&field| field.to_owned()).collect(),
-                    })
-                }
-                _ => Err(error),
-            })
+            .or_else(|mistake| self.contract_address(path).ok_or(mistake))
     }
 
-    /// The one spelling of an address that pins and evidence use.
-    pub fn path(&self, address: &Address) -> String {
-        join(&self[address.member].path, &address.fields)
-    }
-
-    /// The member's own name and the fields, without block or service.
-    pub fn short_name(&self, address: &Address) -> String {
-        join(&self[address.member].name, &address.fields)
-    }
-
-    pub fn schema(&self, address: &Address) -> &Schema {
-        static UNKNOWN: LazyLock<Schema> = LazyLock::new(|| Schema {
-            nullable: true,
-            ..Schema::default()
-        });
-        let whole = &self[address.member].schema;
-        address
-            .fields
-            .iter()
-            .try_fold(whole, |schema, name| schema.field(name))
-            .unwrap_or(&UNKNOWN)
-    }
-
-    /// Whether the address is write-only, or lies inside something that is.
-    pub fn is_secret(&self, address: &Address) -> bool {
-        let mut schema = &self[address.member].schema;
-        for name in &address.fields {
-            match schema.field(name) {
-                Some(field) if !schema.write_only => schema = field,
-                _ => break,
-            }
-        }
-        schema.write_only
-    }
-
-    /// A value that was found at `address`, with its write-only parts hidden.
-    pub fn masked(&self, address: &Address, value: Value) -> Value {
-        if self.is_secret(address) {
-            return mask::whole(value);
-        }
-        mask::secrets(self.schema(address), value)
-    }
-
-    /// The member itself, then each scalar field inside it.
-    pub fn addresses(&self, member: MemberId) -> Vec<Address> {
-        fn descend(schema: &Schema, at: &Address, found: &mut Vec<Address>) {
-            for (key, field) in &schema.fields {
-                let mut inner = at.clone();
-                inner.fields.push(recase(key, char::to_ascii_uppercase));
-                descend(field, &inner, found);
-                found.extend((!field.kind.is_compound()).then_some(inner));
-            }
-        }
-        let mut found = vec![member.into()];
-        descend(&self[member].schema, &member.into(), &mut found);
-        found
+    /// Reads a path as `Block.Contract` and any fields, which no schema is there to check.
+    fn contract_address(&self, path: &str) -> Option<Address> {
+        let mut segments = path.split('.');
+        let block = segments.next()?;
+        let contract = segments.next()?;
+        Some(Address {
+            member: self.contract(block, contract).ok()?,
+            fields: segments.map(str::to_owned).collect(),
+        })
     }
 
     fn named_block(&self, name: &str) -> Result<&Block, Mistake> {
@@ -223,56 +131,90 @@ impl Graph {
             Mistake::new(format!("this topology has no block '{name}'"), fix)
         })
     }
+
+    /// A block's properties and measuring points, which are all that a name path can name.
+    fn service_members(&self, block: &Block) -> impl Iterator<Item = (MemberId, &Member)> {
+        self.members_of(block)
+            .filter(|(_, member)| member.contract().is_none())
+    }
+
+    fn contracts(&self, block: &Block) -> impl Iterator<Item = (MemberId, &Member)> {
+        self.members_of(block)
+            .filter(|(_, member)| member.contract().is_some())
+    }
+
+    fn no_such_member(&self, parts: &Parts) -> Mistake {
+        let block = &parts.block.name;
+        let name = parts.member;
+        let problem = match parts.service {
+            Some(service) => format!("'{block}.{service}' has no member '{name}'"),
+            None => format!("'{block}' has no member '{name}'"),
+        };
+
+        if self.contract(block, name).is_ok() {
+            let fix = "that is a contract: use serviceProviderSet or serviceProviderExpect";
+            return Mistake::new(problem, fix);
+        }
+
+        let mut candidates: Vec<&str> = self
+            .service_members(parts.block)
+            .filter(|(_, member)| parts.covers(member))
+            .map(|(_, member)| member.name.as_str())
+            .collect();
+        // With more segments after it, the name may be a mistyped service.
+        if parts.service.is_none() && !parts.fields.is_empty() {
+            candidates.extend(parts.block.services.iter().map(String::as_str));
+        }
+        Mistake::new(problem, suggest(name, candidates))
+    }
 }
 
-/// Checks a field path against the schema, and gives it with capitals, as authors write it.
-fn follow<'a>(
-    mut schema: &Schema,
-    mut owner: &'a str,
-    fields: &[&'a str],
-) -> Result<Vec<String>, Mistake> {
+fn in_several_services(path: &str, name: &str, found: &[(MemberId, &Member)]) -> Mistake {
+    let paths: Vec<&str> = found
+        .iter()
+        .map(|(_, member)| member.path.as_str())
+        .collect();
+    let problem = format!("'{path}' is ambiguous: several services have '{name}'");
+    Mistake::new(problem, format!("write {}", paths.join(" or ")))
+}
+
+/// Checks a field path against a member's schema, and gives it with capitals, as authors write it.
+fn follow_fields(schema: &Schema, member: &str, fields: &[&str]) -> Result<Vec<String>, Mistake> {
+    let mut schema = schema;
+    let mut owner = member;
     for name in fields {
-        if schema.kind != Kind::Struct {
-            let problem = format!("'{owner}' is not a struct, so it has no field '{name}'");
-            return Err(Mistake::new(problem, format!("end the path at '{owner}'")));
-        }
-        let key = recase(name, char::to_ascii_lowercase);
-        let Some((_, inner)) = schema.fields.iter().find(|(known, _)| *known == key) else {
-            let known: Vec<_> = schema
-                .fields
-                .iter()
-                .map(|(key, _)| recase(key, char::to_ascii_uppercase))
-                .collect();
-            let fix = suggest(name, known.iter().map(String::as_str));
-            return Err(Mistake::new(
-                format!("'{owner}' has no field '{name}'"),
-                fix,
-            ));
-        };
-        (schema, owner) = (inner, name);
+        schema = field_schema(schema, owner, name)?;
+        owner = name;
     }
+
     if !fields.is_empty() && schema.kind.is_compound() {
         let problem = format!("the field '{owner}' is {}", schema.kind.noun());
-        return Err(Mistake::new(
-            problem,
-            "a field path must end in a number, a boolean or text",
-        ));
+        let fix = "a field path must end in a number, a boolean or text";
+        return Err(Mistake::new(problem, fix));
     }
-    Ok(fields
-        .iter()
-        .map(|name| recase(name, char::to_ascii_uppercase))
-        .collect())
+    Ok(fields.iter().map(|name| upper_first(name)).collect())
 }
 
-fn recase(name: &str, case: fn(&char) -> char) -> String {
-    name.chars()
-        .enumerate()
-        .map(|(index, c)| if index == 0 { case(&c) } else { c })
-        .collect()
-}
+/// The schema of one field of `owner`. Only the first letter of its name may differ in case.
+fn field_schema<'a>(schema: &'a Schema, owner: &str, name: &str) -> Result<&'a Schema, Mistake> {
+    if schema.kind != Kind::Struct {
+        let problem = format!("'{owner}' is not a struct, so it has no field '{name}'");
+        return Err(Mistake::new(problem, format!("end the path at '{owner}'")));
+    }
 
-fn join(start: &str, fields: &[String]) -> String {
-    fields
+    let wanted = lower_first(name);
+    if let Some((_, field)) = schema.fields.iter().find(|(key, _)| *key == wanted) {
+        return Ok(field);
+    }
+
+    let known: Vec<String> = schema
+        .fields
         .iter()
-        .fold(start.to_owned(), |path, field| path + "." + field)
+        .map(|(key, _)| upper_first(key))
+        .collect();
+    let fix = suggest(name, known.iter().map(String::as_str));
+    Err(Mistake::new(
+        format!("'{owner}' has no field '{name}'"),
+        fix,
+    ))
 }

@@ -80,28 +80,44 @@ mod tests {
     use super::*;
     use crate::model::compare::same;
 
-    fn alike(a: Value, b: Value) -> bool {
+    /// Whether two runs that gave these values count as having given the same.
+    fn alike(first: Value, second: Value) -> bool {
         let schema = Schema::default();
-        same(&repeatable(&schema, a), &repeatable(&schema, b))
+        same(&repeatable(&schema, first), &repeatable(&schema, second))
+    }
+
+    #[test]
+    fn rounding_errors_make_no_difference() {
+        assert!(alike(json!(0.1 + 0.2), json!(0.3)));
+        assert!(alike(json!(4.999_999_999_999_999), json!(5)));
+        assert!(alike(json!({"kw": [-3e-13]}), json!({"kw": [0]})));
+    }
+
+    #[test]
+    fn noise_does_not_decide_which_way_a_half_rounds() {
+        let just_below = json!(1.234_567_894_999_999_9);
+        let just_above = json!(1.234_567_895_000_000_3);
+
+        assert!(alike(just_below, just_above));
     }
 
     #[test]
     fn numbers_count_to_nine_digits() {
-        assert!(alike(json!(0.1 + 0.2), json!(0.3)));
-        assert!(alike(json!(4.999_999_999_999_999), json!(5)));
-        assert!(alike(json!({"kw": [-3e-13]}), json!({"kw": [0]})));
-        assert!(alike(
-            json!(1.234_567_894_999_999_9),
-            json!(1.234_567_895_000_000_3)
-        ));
         assert!(!alike(json!(1.234_567_89), json!(1.234_567_88)));
         assert!(!alike(json!(2e-12), json!(0)));
     }
 
     #[test]
     fn uuids_and_times_are_masked_wherever_they_stand() {
-        let first = json!({"job": "é 3fa85f64-5717-4562-b3fc-2c963f66afa6 done", "at": "2026-01-01T10:00:00Z"});
-        let second = json!({"job": "é 0B1C2D3E-0000-4000-8000-123456789ABC done", "at": "2027-02-02T11:11:11+01:00"});
+        let first = json!({
+            "job": "é 3fa85f64-5717-4562-b3fc-2c963f66afa6 done",
+            "at": "2026-01-01T10:00:00Z",
+        });
+        let second = json!({
+            "job": "é 0B1C2D3E-0000-4000-8000-123456789ABC done",
+            "at": "2027-02-02T11:11:11+01:00",
+        });
+
         assert!(alike(first, second));
         assert!(!alike(json!("job 1 done"), json!("job 2 done")));
     }

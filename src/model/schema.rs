@@ -1,8 +1,8 @@
-//! The parts of a member's JSON schema and presentation that stepdeck acts on.
-
-use std::collections::HashMap;
+//! The parts of a member's JSON schema that stepdeck acts on.
 
 use serde_json::Value;
+
+use super::value::{entries, texts};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
@@ -18,6 +18,19 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The kind for one of JSON Schema's type names.
+    fn named(name: &str) -> Self {
+        match name {
+            "number" => Self::Number,
+            "integer" => Self::Integer,
+            "boolean" => Self::Boolean,
+            "string" => Self::Text,
+            "object" => Self::Struct,
+            "array" => Self::Array,
+            _ => Self::Any,
+        }
+    }
+
     pub fn is_numeric(self) -> bool {
         matches!(self, Self::Number | Self::Integer)
     }
@@ -56,13 +69,48 @@ impl Kind {
 pub enum Format {
     #[default]
     Plain,
+    /// A 32-bit float.
     Float,
     /// An integer type, with its least and greatest value.
-    Whole(f64, f64),
+    Whole {
+        least: f64,
+        most: f64,
+    },
     Duration,
     DateTime,
     Uuid,
+    /// A PLC tag, which compares by rules of its own.
     Tag,
+}
+
+impl Format {
+    fn named(name: &str) -> Self {
+        match name {
+            "float" => Self::Float,
+            "duration" => Self::Duration,
+            "date-time" => Self::DateTime,
+            "uuid" => Self::Uuid,
+            "uint8" => Self::whole(u8::MIN, u8::MAX),
+            "uint16" => Self::whole(u16::MIN, u16::MAX),
+            "uint32" => Self::whole(u32::MIN, u32::MAX),
+            "int16" => Self::whole(i16::MIN, i16::MAX),
+            "int32" => Self::whole(i32::MIN, i32::MAX),
+            _ => Self::Plain,
+        }
+    }
+
+    fn whole<T: Into<f64>>(least: T, most: T) -> Self {
+        Self::Whole {
+            least: least.into(),
+            most: most.into(),
+        }
+    }
+
+    /// Whether the host's runner is blind to the content of such a value. It counts any two of
+    /// them as equal, and none as equal to a literal.
+    pub fn is_opaque(self) -> bool {
+        matches!(self, Self::DateTime | Self::Uuid)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -70,68 +118,50 @@ pub struct Schema {
     pub kind: Kind,
     pub format: Format,
     pub nullable: bool,
+    /// The names of an enum. Anything else has none.
     pub choices: Vec<String>,
     pub minimum: Option<f64>,
     pub maximum: Option<f64>,
     pub unit: Option<String>,
     pub read_only: bool,
+    /// The value is a secret, which is never shown or stored.
     pub write_only: bool,
+    /// The fields of a struct, in the schema's order.
     pub fields: Vec<(String, Schema)>,
+    /// The fields that a written struct must have.
     pub required: Vec<String>,
+    /// The schema of an array's items.
     pub items: Option<Box<Schema>>,
     pub description: Option<String>,
 }
 
 impl Schema {
     pub fn from_json(json: &Value) -> Self {
-        let types = json["type"]
-            .as_str()
-            .map_or_else(|| texts(&json["type"]), |name| vec![name.to_owned()]);
-        let kind = match types
-            .iter()
-            .map(String::as_str)
-            .find(|&name| name != "null")
-        {
-            Some("number") => Kind::Number,
-            Some("integer") => Kind::Integer,
-            Some("boolean") => Kind::Boolean,
-            Some("string") => Kind::Text,
-            Some("object") => Kind::Struct,
-            Some("array") => Kind::Array,
-            _ => Kind::Any,
+        // The type is one name, or a list such as `["number", "null"]`.
+        let types = match json["type"].as_str() {
+            Some(name) => vec![name.to_owned()],
+            None => texts(&json["type"]),
         };
-        let format = match json["format"].as_str().unwrap_or_default() {
-            "float" => Format::Float,
-            "duration" => Format::Duration,
-            "date-time" => Format::DateTime,
-            "uuid" => Format::Uuid,
-            "uint8" => Format::Whole(0.0, u8::MAX.into()),
-            "uint16" => Format::Whole(0.0, u16::MAX.into()),
-            "uint32" => Format::Whole(0.0, u32::MAX.into()),
-            "int16" => Format::Whole(i16::MIN.into(), i16::MAX.into()),
-            "int32" => Format::Whole(i32::MIN.into(), i32::MAX.into()),
-            _ => Format::Plain,
-        };
+        let main_type = types.iter().find(|name| *name != "null");
+        let kind = main_type.map_or(Kind::Any, |name| Kind::named(name));
+
+        let unit = json["x-unit"].as_str().filter(|unit| !unit.is_empty());
+        let fields =
+            entries(&json["properties"]).map(|(key, field)| (key.clone(), Self::from_json(field)));
+
         Self {
             kind,
-            format,
+            format: Format::named(json["format"].as_str().unwrap_or_default()),
             nullable: kind == Kind::Any || types.iter().any(|name| name == "null"),
             choices: texts(&json["enum"]),
             minimum: json["minimum"].as_f64(),
             maximum: json["maximum"].as_f64(),
-            unit: json["x-unit"]
-                .as_str()
-                .filter(|unit| !unit.is_empty())
-                .map(str::to_owned),
+            unit: unit.map(str::to_owned),
             read_only: json["readOnly"] == true,
             write_only: json["writeOnly"] == true,
-            fields: entries(&json["properties"])
-                .map(|(key, field)| (key.clone(), Self::from_json(field)))
-                .collect(),
+            fields: fields.collect(),
             required: texts(&json["required"]),
-            items: json
-                .get("items")
-                .map(|items| Box::new(Self::from_json(items))),
+            items: json.get("items").map(Self::from_json).map(Box::new),
             description: json["description"].as_str().map(str::to_owned),
         }
     }
@@ -147,68 +177,17 @@ impl Schema {
     /// Whether `test` holds for this schema or for one inside it.
     pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self)
-            || self
-                .fields
-                .iter()
-                .map(|(_, field)| field)
-                .chain(self.items.as_deref())
-                .any(|part| part.any(test))
+            || self.fields.iter().any(|(_, field)| field.any(test))
+            || self.items.as_ref().is_some_and(|items| items.any(test))
     }
 
+    /// Whether all or part of a value is write-only.
     pub fn has_secret(&self) -> bool {
         self.any(&|schema| schema.write_only)
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Severity {
-    Success,
-    Info,
-    Warning,
-    Error,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Presentation {
-    pub display_name: Option<String>,
-    pub decimals: Option<usize>,
-    pub labels: HashMap<String, String>,
-    pub severities: HashMap<String, Severity>,
-}
-
-impl Presentation {
-    pub fn from_json(json: &Value) -> Self {
-        let severity = |name: &Value| match name.as_str()? {
-            "success" => Some(Severity::Success),
-            "info" => Some(Severity::Info),
-            "warning" => Some(Severity::Warning),
-            "error" => Some(Severity::Error),
-            _ => None,
-        };
-        Self {
-            display_name: json["displayName"].as_str().map(str::to_owned),
-            decimals: json["decimals"]
-                .as_u64()
-                .map(|decimals| decimals.min(15) as usize),
-            labels: entries(&json["enumLabels"])
-                .filter_map(|(k, v)| Some((k.clone(), v.as_str()?.into())))
-                .collect(),
-            severities: entries(&json["statusMappings"])
-                .filter_map(|(k, v)| Some((k.clone(), severity(v)?)))
-                .collect(),
-        }
+    /// Whether this is an enum that has no such name.
+    pub fn lacks_choice(&self, name: &str) -> bool {
+        !self.choices.is_empty() && !self.choices.iter().any(|choice| choice == name)
     }
-}
-
-fn entries(json: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    json.as_object().into_iter().flatten()
-}
-
-pub(super) fn texts(json: &Value) -> Vec<String> {
-    json.as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str)
-        .map(str::to_owned)
-        .collect()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::ops::Range;
 
 use serde_json::Value;
 
@@ -13,6 +14,7 @@ const SHORTEST_INSIDE_A_WORD: usize = 4;
 
 #[derive(Clone, Default)]
 pub struct Secrets {
+    /// Each way in which a host may print one of the secrets.
     spellings: BTreeSet<String>,
 }
 
@@ -22,12 +24,19 @@ impl Secrets {
         if !schema.has_secret() {
             return;
         }
+        if schema.write_only {
+            self.learn_whole(value);
+            return;
+        }
 
+        // Whatever the schema does not describe may be the secret, mistyped or misshapen.
         match (value, &schema.items) {
-            (Value::Array(values), Some(items)) if !schema.write_only => {
-                values.iter().for_each(|value| self.learn(items, value));
+            (Value::Array(items), Some(item_schema)) => {
+                for item in items {
+                    self.learn(item_schema, item);
+                }
             }
-            (Value::Object(fields), _) if !schema.write_only => {
+            (Value::Object(fields), _) => {
                 for (key, value) in fields {
                     match schema.field(key) {
                         Some(field) => self.learn(field, value),
@@ -42,10 +51,20 @@ impl Secrets {
     /// Remembers every text and number in a value, as a .NET program may print it.
     pub fn learn_whole(&mut self, value: &Value) {
         match value {
-            Value::Array(values) => values.iter().for_each(|value| self.learn_whole(value)),
-            Value::Object(fields) => fields.values().for_each(|value| self.learn_whole(value)),
+            Value::Array(items) => {
+                for item in items {
+                    self.learn_whole(item);
+                }
+            }
+            Value::Object(fields) => {
+                for field in fields.values() {
+                    self.learn_whole(field);
+                }
+            }
             Value::String(text) => {
-                text.lines().for_each(|line| self.add(line.trim()));
+                for line in text.lines() {
+                    self.add(line.trim());
+                }
                 let quoted = value.to_string();
                 self.add(&quoted[1..quoted.len() - 1]);
                 self.add(&dotnet_escaped(text));
@@ -69,7 +88,22 @@ impl Secrets {
 
     /// The text with `***` in place of each secret.
     pub fn hide(&self, text: &str) -> String {
+        let mut hidden = String::new();
+        let mut copied = 0;
+
         // All are found before any is replaced, since one secret may overlap another.
+        for place in self.places_in(text) {
+            if place.start >= copied {
+                hidden += &text[copied..place.start];
+                hidden += HIDDEN;
+            }
+            copied = copied.max(place.end);
+        }
+        hidden + &text[copied..]
+    }
+
+    /// Where secrets stand in a text, in order.
+    fn places_in(&self, text: &str) -> Vec<Range<usize>> {
         let mut places = Vec::new();
         for secret in &self.spellings {
             let is_long = secret.chars().count() >= SHORTEST_INSIDE_A_WORD;
@@ -78,22 +112,13 @@ impl Secrets {
                 let is_inside_a_word = text[..start].ends_with(char::is_alphanumeric)
                     || text[end..].starts_with(char::is_alphanumeric);
                 if is_long || !is_inside_a_word {
-                    places.push((start, end));
+                    places.push(start..end);
                 }
             }
         }
-        places.sort_unstable();
 
-        let mut hidden = String::new();
-        let mut copied = 0;
-        for (start, end) in places {
-            if start >= copied {
-                hidden += &text[copied..start];
-                hidden += HIDDEN;
-            }
-            copied = copied.max(end);
-        }
-        hidden + &text[copied..]
+        places.sort_unstable_by_key(|place| place.start);
+        places
     }
 
     pub fn hide_in_log(&self, lines: &mut [LogLine]) {
@@ -136,20 +161,38 @@ mod tests {
     }
 
     #[test]
-    fn a_secret_is_struck_in_each_spelling() {
-        for (secret, text, hidden) in [
-            (json!("hunter2"), "key=hunter2;", "key=***;"),
-            (json!("a\"b+ü"), r#"{"v":"a\"b+ü"}"#, r#"{"v":"***"}"#),
-            (json!("a\"b+ü"), r"a\u0022b\u002B\u00FC", "***"),
-            (json!("one\ntwo"), "one\r\ntwo", "***\r\n***"),
-            (json!(4711.0), "PIN4711", "PIN***"),
-            (json!(12.5), "it is 12,5", "it is ***"),
-            (json!(42), "42 of 1420", "*** of 1420"),
-            (json!(["abcd", "cdef"]), "-abcdef-", "-***-"),
-            (json!(["", 0]), "0 of them", "0 of them"),
-        ] {
-            assert_eq!(knowing(secret).hide(text), hidden);
-        }
+    fn a_text_is_struck_however_it_is_escaped() {
+        assert_eq!(knowing(json!("hunter2")).hide("key=hunter2;"), "key=***;");
+
+        let secrets = knowing(json!("a\"b+ü"));
+        assert_eq!(secrets.hide(r#"{"v":"a\"b+ü"}"#), r#"{"v":"***"}"#);
+        assert_eq!(secrets.hide(r"a\u0022b\u002B\u00FC"), "***");
+    }
+
+    #[test]
+    fn each_line_of_a_text_is_struck_whatever_ends_it() {
+        assert_eq!(knowing(json!("one\ntwo")).hide("one\r\ntwo"), "***\r\n***");
+    }
+
+    #[test]
+    fn a_number_is_struck_as_dotnet_prints_it() {
+        assert_eq!(knowing(json!(4711.0)).hide("PIN4711"), "PIN***");
+        assert_eq!(knowing(json!(12.5)).hide("it is 12,5"), "it is ***");
+    }
+
+    #[test]
+    fn a_short_secret_is_struck_only_where_it_stands_alone() {
+        assert_eq!(knowing(json!(42)).hide("42 of 1420"), "*** of 1420");
+    }
+
+    #[test]
+    fn secrets_that_overlap_are_struck_as_one() {
+        assert_eq!(knowing(json!(["abcd", "cdef"])).hide("-abcdef-"), "-***-");
+    }
+
+    #[test]
+    fn an_empty_text_and_zero_are_no_secrets() {
+        assert_eq!(knowing(json!(["", 0])).hide("0 of them"), "0 of them");
     }
 
     #[test]

@@ -1,9 +1,13 @@
-//! The kinds of a PLC tag's values. A tag has no schema, so only the values can tell.
+//! How a PLC tag's values compare. A tag has no schema, so only the values can tell their kind.
+
+use std::cmp::Ordering;
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use serde_json::Value;
+
+use super::value::{as_whole, same, through_f32};
 
 /// In the order in which a message names two of them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,25 +56,94 @@ pub fn kind_mismatch(actual: &Value, expected: &Value) -> Option<String> {
         (Value::Object(actual), Value::Object(expected)) => actual
             .iter()
             .find_map(|(key, actual)| kind_mismatch(actual, expected.get(key)?)),
-        _ => match times(actual, expected) {
-            Some((a, b)) if a.has_offset == b.has_offset => None,
-            Some(_) => Some("a time with no offset from UTC is not an instant".to_owned()),
-            None => {
-                let (a, b) = (Kind::of(actual), Kind::of(expected));
-                let words = format!("{} is not {}", a.min(b).noun(), a.max(b).noun());
-                (a != b).then_some(words)
-            }
-        },
+        _ => scalar_mismatch(actual, expected),
     }
 }
 
-/// Both values as epoch milliseconds, if they are date-times that can be compared.
-pub(super) fn as_milliseconds(a: &Value, b: &Value) -> Option<(Value, Value)> {
-    let (a, b) = times(a, b)?;
-    if a.has_offset != b.has_offset {
+fn scalar_mismatch(actual: &Value, expected: &Value) -> Option<String> {
+    if let Some((actual, expected)) = times(actual, expected) {
+        if actual.has_offset == expected.has_offset {
+            return None;
+        }
+        return Some("a time with no offset from UTC is not an instant".to_owned());
+    }
+
+    let actual = Kind::of(actual);
+    let expected = Kind::of(expected);
+    if actual == expected {
         return None;
     }
-    Some((a.milliseconds.into(), b.milliseconds.into()))
+    let first = actual.min(expected);
+    let second = actual.max(expected);
+    Some(format!("{} is not {}", first.noun(), second.noun()))
+}
+
+/// How a tag's value stands to the expected one. `None` unless both are numbers or both are times.
+pub(super) fn order(actual: &Value, expected: &Value) -> Option<Ordering> {
+    if let Some((actual, expected)) = as_milliseconds(actual, expected) {
+        return order(&actual, &expected);
+    }
+    if let Some((actual, expected)) = as_integers(actual, expected) {
+        return Some(actual.cmp(&expected));
+    }
+
+    // A Float4 tag is widened on its way here, so it equals whatever rounds to it.
+    let actual = actual.as_f64()?;
+    let expected = expected.as_f64()?;
+    if actual == through_f32(expected) {
+        return Some(Ordering::Equal);
+    }
+    actual.partial_cmp(&expected)
+}
+
+/// Whether a tag has the expected value. A tolerance applies to each item of an array.
+pub(super) fn equals(actual: &Value, expected: &Value, tolerance: Option<f64>) -> bool {
+    if let Some((actual, expected)) = as_milliseconds(actual, expected) {
+        return equals(&actual, &expected, tolerance);
+    }
+    if let (Value::Array(actual), Value::Array(expected)) = (actual, expected) {
+        let mut pairs = actual.iter().zip(expected);
+        return actual.len() == expected.len()
+            && pairs.all(|(actual, expected)| equals(actual, expected, tolerance));
+    }
+
+    let (Some(actual_number), Some(expected_number)) = (actual.as_f64(), expected.as_f64()) else {
+        return same(actual, expected);
+    };
+    let Some(tolerance) = tolerance else {
+        return order(actual, expected) == Some(Ordering::Equal);
+    };
+    if let Some((actual, expected)) = as_integers(actual, expected) {
+        return (actual - expected).abs() as f64 <= tolerance;
+    }
+    is_within(actual_number, expected_number, tolerance)
+}
+
+/// The edge of a tolerance counts as people write it, though 60.1 - 60 is a little over 0.1 in
+/// doubles, and though a Float4 tag can only come near the edge.
+fn is_within(actual: f64, expected: f64, tolerance: f64) -> bool {
+    let slack = 2.0 * f64::EPSILON * actual.abs().max(expected.abs());
+    (actual - expected).abs() <= tolerance + slack
+        || actual == through_f32(expected - tolerance)
+        || actual == through_f32(expected + tolerance)
+}
+
+/// Both values as integers, if the tag holds one and the expected value is whole. Integer tags go
+/// past 2^53, where doubles no longer tell neighbours apart.
+fn as_integers(actual: &Value, expected: &Value) -> Option<(i128, i128)> {
+    if actual.is_f64() {
+        return None;
+    }
+    Some((as_whole(actual)?, as_whole(expected)?))
+}
+
+/// Both values as epoch milliseconds, if they are date-times that can be compared.
+fn as_milliseconds(actual: &Value, expected: &Value) -> Option<(Value, Value)> {
+    let (actual, expected) = times(actual, expected)?;
+    if actual.has_offset != expected.has_offset {
+        return None;
+    }
+    Some((actual.milliseconds.into(), expected.milliseconds.into()))
 }
 
 /// A date-time, to the millisecond that a gateway keeps.
@@ -80,12 +153,12 @@ struct Time {
     has_offset: bool,
 }
 
-/// A number is taken for a time only beside a text that is one.
-fn times(a: &Value, b: &Value) -> Option<(Time, Time)> {
-    if !a.is_string() && !b.is_string() {
+/// Both values as times, if they are. A number is taken for a time only beside a text that is one.
+fn times(actual: &Value, expected: &Value) -> Option<(Time, Time)> {
+    if !actual.is_string() && !expected.is_string() {
         return None;
     }
-    Some((time(a)?, time(b)?))
+    Some((time(actual)?, time(expected)?))
 }
 
 fn time(value: &Value) -> Option<Time> {
@@ -133,8 +206,8 @@ mod tests {
             json!("2026-03-14 11:30:00+01:00"),
             json!("Sat Mar 14 10:30:00 UTC 2026"),
         ] {
-            let (a, b) = as_milliseconds(&actual, &expected).unwrap();
-            assert_eq!(a, b, "{actual}");
+            let (found, wanted) = as_milliseconds(&actual, &expected).unwrap();
+            assert_eq!(found, wanted, "{actual}");
             assert_eq!(kind_mismatch(&actual, &expected), None);
         }
     }

@@ -72,10 +72,8 @@ impl Sub for Ticks {
 
 impl fmt::Display for Ticks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = format!("{:.3}", self.seconds());
-        f.pad(&format!(
-            "{} s",
-            text.trim_end_matches('0').trim_end_matches('.')
-        ))
+        let padded = format!("{:.3}", self.seconds());
+        let seconds = padded.trim_end_matches('0').trim_end_matches('.');
+        f.pad(&format!("{seconds} s"))
     }
 }

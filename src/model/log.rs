@@ -1,55 +1,6 @@
-//! What a host reports while it runs: values and log lines.
+//! A line of a host's log.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
-
-use super::MemberId;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Reading {
-    pub value: Value,
-    /// A PLC tag's quality, in the gateway's words.
-    pub quality: Option<String>,
-}
-
-impl Reading {
-    /// Whether a quality vouches for its value. The two exceptions are writes that the PLC has not confirmed.
-    pub fn is_confirmed(quality: &str) -> bool {
-        let name = quality_name(quality);
-        Self::is_good(quality)
-            && !name.starts_with("good_provisional")
-            && !name.starts_with("good_writepending")
-    }
-
-    /// Sites' own handlers say `Good`, `[Good]`, or give OPC's code for it, 192.
-    pub fn is_good(quality: &str) -> bool {
-        let name = quality_name(quality);
-        name.starts_with("good") || name.parse() == Ok(192.0)
-    }
-
-    /// The quality, if it is one that no check may pass on.
-    pub fn doubt(&self) -> Option<&str> {
-        self.quality
-            .as_deref()
-            .filter(|quality| !Self::is_confirmed(quality))
-    }
-}
-
-/// A quality in lower case, without the brackets that printing a list of one leaves around it.
-fn quality_name(quality: &str) -> String {
-    quality.trim_matches(['[', ']', '"', ' ']).to_lowercase()
-}
-
-impl From<Value> for Reading {
-    fn from(value: Value) -> Self {
-        Self {
-            value,
-            quality: None,
-        }
-    }
-}
-
-pub type Change = (MemberId, Reading);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -88,16 +39,17 @@ impl LogLine {
         let Some(exception) = &mut self.exception else {
             return;
         };
-        let is_frame = |line: &str| line.starts_with("   at ");
         let lines: Vec<&str> = exception.split('\n').collect();
+
+        // Lines of prose are rewritten together, since a value may span several of them.
         let mut parts = Vec::new();
-        for part in lines.chunk_by(|a, b| is_frame(a) == is_frame(b)) {
+        for part in lines.chunk_by(|a, b| is_stack_frame(a) == is_stack_frame(b)) {
             let text = part.join("\n");
-            parts.push(if is_frame(part[0]) {
-                text
+            if is_stack_frame(part[0]) {
+                parts.push(text);
             } else {
-                rewrite(&text)
-            });
+                parts.push(rewrite(&text));
+            }
         }
         *exception = parts.join("\n");
     }
@@ -112,13 +64,14 @@ impl LogLine {
 
     /// The message, and the first line of its exception.
     pub fn gist(&self) -> String {
-        match self
-            .exception
-            .as_deref()
-            .and_then(|exception| exception.lines().next())
-        {
+        let exception = self.exception.as_deref().unwrap_or_default();
+        match exception.lines().next() {
             Some(cause) => format!("{} ({cause})", self.message),
             None => self.message.clone(),
         }
     }
+}
+
+fn is_stack_frame(line: &str) -> bool {
+    line.starts_with("   at ")
 }
