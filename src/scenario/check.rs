@@ -1,9 +1,10 @@
 //! A comparison of one member with a value or with another member.
 
+use std::cmp::Ordering;
+
 use serde_json::Value;
 
-use super::Literal;
-use super::step::dotnet_number;
+use super::{Literal, dotnet_number};
 use crate::model::compare::Typed;
 use crate::model::{Address, Format, Graph, tag};
 
@@ -26,6 +27,7 @@ impl Comparator {
         ("oneOf", Self::OneOf),
     ];
 
+    /// Whether it asks which is greater, so that it needs numbers.
     pub fn orders(self) -> bool {
         matches!(self, Self::Above | Self::Below)
     }
@@ -41,24 +43,25 @@ impl Comparator {
     }
 }
 
-/// `P` is a name as written, or an [`Address`] once resolved.
+/// What a subject is compared with. `M` stands for a member: a name as it is written, or an
+/// [`Address`] once it is resolved.
 #[derive(Clone, Debug)]
-pub enum Operand<P> {
+pub enum Operand<M> {
     /// One value, or several for `oneOf`.
     Values(Vec<Literal>),
-    Member(P),
+    Member(M),
 }
 
 #[derive(Clone, Debug)]
-pub struct Check<P> {
-    pub subject: P,
+pub struct Check<M> {
+    pub subject: M,
     pub comparator: Comparator,
-    pub operand: Operand<P>,
+    pub operand: Operand<M>,
     pub tolerance: Option<f64>,
 }
 
-impl<P> Check<P> {
-    pub fn equals(subject: P, value: Literal) -> Self {
+impl<M> Check<M> {
+    pub fn equals(subject: M, value: Literal) -> Self {
         Self {
             subject,
             comparator: Comparator::Equals,
@@ -67,6 +70,7 @@ impl<P> Check<P> {
         }
     }
 
+    /// The values that the subject is compared with. There are none if it is another member.
     pub fn literals(&self) -> &[Literal] {
         match &self.operand {
             Operand::Values(values) => values,
@@ -74,63 +78,60 @@ impl<P> Check<P> {
         }
     }
 
-    pub fn other(&self) -> Option<&P> {
+    /// The member that the subject is compared with, if it is one.
+    pub fn other(&self) -> Option<&M> {
         match &self.operand {
             Operand::Values(_) => None,
             Operand::Member(other) => Some(other),
         }
     }
 
-    /// The comparison in the words of the host's report, with each operand spelt by `literal` or `member`.
+    /// The comparison in the words of the host's report, such as `== 5 ±0.1`.
     pub fn describe(
         &self,
-        literal: impl Fn(&Literal) -> String,
-        member: impl Fn(&P) -> String,
+        spell_literal: impl Fn(&Literal) -> String,
+        spell_member: impl Fn(&M) -> String,
     ) -> String {
-        let values = self
-            .literals()
-            .iter()
-            .map(literal)
-            .collect::<Vec<_>>()
-            .join(", ");
+        let values: Vec<String> = self.literals().iter().map(spell_literal).collect();
         let operand = match self.other() {
-            Some(other) => format!("{{{}}}", member(other)),
-            None if self.comparator == Comparator::OneOf => format!("[{values}]"),
-            None => values,
+            Some(other) => format!("{{{}}}", spell_member(other)),
+            None if self.comparator == Comparator::OneOf => format!("[{}]", values.join(", ")),
+            None => values.join(", "),
         };
-        let tolerance = self
-            .tolerance
-            .map(|t| format!(" ±{}", dotnet_number(t)))
-            .unwrap_or_default();
-        format!("{} {operand}{tolerance}", self.comparator.symbol())
+
+        let symbol = self.comparator.symbol();
+        match self.tolerance {
+            Some(tolerance) => format!("{symbol} {operand} ±{}", dotnet_number(tolerance)),
+            None => format!("{symbol} {operand}"),
+        }
     }
 }
 
 impl Check<Address> {
-    /// Whether the check holds for `actual`. `other` is the second member's value, where there is one.
+    /// Whether the check holds for `actual`. `other` is the second member's value, if it has one.
     pub fn holds(&self, graph: &Graph, actual: &Value, other: Option<&Value>) -> bool {
         if self.kind_mismatch(graph, actual).is_some() {
             return false;
         }
+
         let actual = Typed::live(actual, graph.schema(&self.subject));
-        let test = |expected: Typed| match self.comparator {
-            Comparator::Above => actual
-                .order(expected)
-                .is_some_and(std::cmp::Ordering::is_gt),
-            Comparator::Below => actual
-                .order(expected)
-                .is_some_and(std::cmp::Ordering::is_lt),
-            Comparator::Equals | Comparator::OneOf => actual.equals(expected, self.tolerance),
-            Comparator::NotEquals => !actual.equals(expected, None),
-        };
         match &self.operand {
             Operand::Values(values) => values
                 .iter()
-                .any(|literal| test(Typed::literal(&literal.value))),
-            Operand::Member(address) => test(Typed::live(
-                other.unwrap_or(&Value::Null),
-                graph.schema(address),
-            )),
+                .any(|literal| self.compare(actual, Typed::literal(&literal.value))),
+            Operand::Member(address) => {
+                let other = other.unwrap_or(&Value::Null);
+                self.compare(actual, Typed::live(other, graph.schema(address)))
+            }
+        }
+    }
+
+    fn compare(&self, actual: Typed, expected: Typed) -> bool {
+        match self.comparator {
+            Comparator::Above => actual.order(expected) == Some(Ordering::Greater),
+            Comparator::Below => actual.order(expected) == Some(Ordering::Less),
+            Comparator::Equals | Comparator::OneOf => actual.equals(expected, self.tolerance),
+            Comparator::NotEquals => !actual.equals(expected, None),
         }
     }
 

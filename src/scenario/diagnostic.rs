@@ -1,13 +1,27 @@
 //! Errors and warnings about a file, each with a place and a fix.
 
-use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 
 use super::{Source, Span};
 use crate::model::Mistake;
 use crate::text::{fit, printable};
 
-/// How many errors, and how many warnings, one file reports. More would be the same mistake over again.
-const MOST: usize = 200;
+/// How many errors, and how many warnings, one file reports. More would be the same mistake over
+/// again.
+const MOST_REPORTED: usize = 200;
+/// A problem or a fix may quote the file, so each is cut to this many columns.
+const WIDEST_MESSAGE: usize = 400;
+/// A line of more bytes than this is named by its number, and not shown.
+const LONGEST_SHOWN_LINE: usize = 10_000;
+const NARROWEST_RENDERING: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The scenario does not run.
+    Error,
+    /// It runs, but likely not as its author meant.
+    Warning,
+}
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
@@ -17,49 +31,57 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    pub fn severity(&self) -> Severity {
+        if self.is_error {
+            Severity::Error
+        } else {
+            Severity::Warning
+        }
+    }
+
     /// `FILE:LINE:COLUMN: problem; fix`.
     pub fn line(&self, source: &Source) -> String {
-        let at = self.span.start;
-        format!(
-            "{}:{}:{}: {}",
-            source.name,
-            source.line(at),
-            source.column(at),
-            self.mistake
-        )
+        let line = source.line(self.span.start);
+        let column = source.column(self.span.start);
+        format!("{}:{line}:{column}: {}", source.name, self.mistake)
     }
 
     /// The problem, the source line with the place marked, and the fix.
     pub fn render(&self, source: &Source, width: usize) -> String {
-        let level = if self.is_error {
-            Level::ERROR
-        } else {
-            Level::WARNING
+        let level = match self.severity() {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
         };
-        let title = level.primary_title(&self.mistake.problem);
-        let (line, number) = (
-            source.line_span(self.span.start),
-            source.line(self.span.start),
-        );
+        let report = level
+            .primary_title(&self.mistake.problem)
+            .element(self.place(source))
+            .element(Level::HELP.message(&self.mistake.fix));
+
+        let renderer = Renderer::plain().term_width(width.max(NARROWEST_RENDERING));
+        printable(&renderer.render(&[report]))
+    }
+
+    /// The first line of the span with a mark under it, or only its position if it cannot be shown.
+    fn place<'a>(&self, source: &'a Source) -> Element<'a> {
+        let number = source.line(self.span.start);
+        let line = source.line_span(self.span.start);
         let text = source.slice(line);
-        let group = if text.is_empty() || text.len() > 10_000 {
-            title.element(
-                Origin::path(&source.name)
-                    .line(number)
-                    .char_column(source.column(self.span.start)),
-            )
-        } else {
-            let inside = |offset: usize| text.floor_char_boundary(offset - line.start);
-            let mark = AnnotationKind::Primary.span(inside(self.span.start)..inside(self.span.end));
-            title.element(
-                Snippet::source(text)
-                    .path(&source.name)
-                    .line_start(number)
-                    .annotation(mark),
-            )
-        };
-        let report = [group.element(Level::HELP.message(&self.mistake.fix))];
-        printable(&Renderer::plain().term_width(width.max(40)).render(&report))
+
+        if text.is_empty() || text.len() > LONGEST_SHOWN_LINE {
+            let column = source.column(self.span.start);
+            return Origin::path(&source.name)
+                .line(number)
+                .char_column(column)
+                .into();
+        }
+
+        let start = text.floor_char_boundary(self.span.start - line.start);
+        let end = text.floor_char_boundary(self.span.end - line.start);
+        Snippet::source(text)
+            .path(&source.name)
+            .line_start(number)
+            .annotation(AnnotationKind::Primary.span(start..end))
+            .into()
     }
 }
 
@@ -72,42 +94,59 @@ pub struct Findings {
 
 impl Findings {
     pub fn error(&mut self, span: Span, problem: impl Into<String>, fix: impl Into<String>) {
-        self.add(true, span, Mistake::new(problem, fix));
+        self.add_error(span, Mistake::new(problem, fix));
     }
 
     pub fn warning(&mut self, span: Span, problem: impl Into<String>, fix: impl Into<String>) {
-        self.add(false, span, Mistake::new(problem, fix));
+        self.add_warning(span, Mistake::new(problem, fix));
+    }
+
+    pub fn add_error(&mut self, span: Span, mistake: Mistake) {
+        self.insert(Severity::Error, span, mistake);
+    }
+
+    pub fn add_warning(&mut self, span: Span, mistake: Mistake) {
+        self.insert(Severity::Warning, span, mistake);
     }
 
     pub fn add(&mut self, is_error: bool, span: Span, mistake: Mistake) {
-        let list = if is_error {
-            &mut self.errors
+        if is_error {
+            self.add_error(span, mistake);
         } else {
-            &mut self.warnings
-        };
-        let mistake = match list.len() {
-            ..MOST => Mistake::new(fit(&mistake.problem, 400), fit(&mistake.fix, 400)),
-            MOST => Mistake::new(
-                format!("there are more than {MOST} of these"),
-                "mend the others to see the rest",
-            ),
-            _ => return,
-        };
-        let place = list.partition_point(|earlier| earlier.span.start <= span.start);
-        list.insert(
-            place,
-            Diagnostic {
-                is_error,
-                span,
-                mistake,
-            },
-        );
+            self.add_warning(span, mistake);
+        }
     }
 
     pub fn extend(&mut self, other: Self) {
         for found in other.errors.into_iter().chain(other.warnings) {
-            self.add(found.is_error, found.span, found.mistake);
+            self.insert(found.severity(), found.span, found.mistake);
         }
+    }
+
+    fn insert(&mut self, severity: Severity, span: Span, mistake: Mistake) {
+        let list = match severity {
+            Severity::Error => &mut self.errors,
+            Severity::Warning => &mut self.warnings,
+        };
+        let mistake = match list.len() {
+            ..MOST_REPORTED => Mistake::new(
+                fit(&mistake.problem, WIDEST_MESSAGE),
+                fit(&mistake.fix, WIDEST_MESSAGE),
+            ),
+            MOST_REPORTED => Mistake::new(
+                format!("there are more than {MOST_REPORTED} of these"),
+                "mend the others to see the rest",
+            ),
+            _ => return,
+        };
+
+        let position = list.partition_point(|earlier| earlier.span.start <= span.start);
+        let diagnostic = Diagnostic {
+            is_error: severity == Severity::Error,
+            span,
+            mistake,
+        };
+        list.insert(position, diagnostic);
     }
 
     pub fn errors(&self) -> &[Diagnostic] {

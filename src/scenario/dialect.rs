@@ -1,11 +1,17 @@
 //! The kinds of scenario file. Each is written for one kind of target.
+//!
+//! A new dialect is a module here with a `DIALECT`, and its entry in [`DIALECTS`]. Its parser fills
+//! in the same [`Scenario`] as the others, so nothing later needs to know where a step came from.
+
+mod dale;
+mod plc;
 
 use std::sync::Arc;
 
-use super::{Scenario, Source, dale, plc};
+use super::{Scenario, Source};
 use crate::model::Capabilities;
 
-/// Every dialect, in the order in which they are offered a file. The last takes what is left.
+/// Every dialect, in the order in which they are offered a file.
 static DIALECTS: &[&Dialect] = &[&dale::DIALECT, &plc::DIALECT];
 
 #[derive(Debug)]
@@ -13,8 +19,12 @@ pub struct Dialect {
     /// Its name in JSON output and in the player's filter. It also picks the hosts that run it.
     pub name: &'static str,
     pub capabilities: Capabilities,
-    /// Whether a file is of this dialect, by its name and content. It need not be valid.
-    pub(super) recognises: fn(&Source) -> bool,
+    /// Whether a file's name alone marks it as of this dialect.
+    claims_name: fn(&str) -> bool,
+    /// Whether a file's text is of this dialect, whatever its name. It need not be valid. This is
+    /// asked of every file, so it should say no quickly.
+    claims_content: fn(&str) -> bool,
+    /// It never fails: whatever is wrong with the file is among the scenario's findings.
     pub(super) parse: fn(Arc<Source>) -> Scenario,
 }
 
@@ -22,10 +32,24 @@ impl Dialect {
     pub const DALE: &'static Self = &dale::DIALECT;
     pub const PLC: &'static Self = &plc::DIALECT;
 
+    /// The dialect of a file. Its content outranks its name, and a file that nothing claims is read
+    /// as PLC, since those files may have any name.
     pub(super) fn of(source: &Source) -> &'static Self {
+        let dialect = Self::claiming_content(&source.text)
+            .or_else(|| Self::claiming_name(&source.name))
+            .unwrap_or(Self::PLC);
+        tracing::trace!(file = ?source.name, dialect = dialect.name, "chose a file's dialect");
+        dialect
+    }
+
+    pub(super) fn claiming_name(name: &str) -> Option<&'static Self> {
         let mut dialects = DIALECTS.iter().copied();
-        let recognising = dialects.find(|dialect| (dialect.recognises)(source));
-        recognising.unwrap_or(DIALECTS[DIALECTS.len() - 1])
+        dialects.find(|dialect| (dialect.claims_name)(name))
+    }
+
+    pub(super) fn claiming_content(text: &str) -> Option<&'static Self> {
+        let mut dialects = DIALECTS.iter().copied();
+        dialects.find(|dialect| (dialect.claims_content)(text))
     }
 }
 

@@ -1,14 +1,27 @@
-//! Strict JSON with spans. Parsing is lenient, so that one slip does not hide the others, and each slip is an error.
+//! Strict JSON with spans.
+//!
+//! The tree comes from a lenient parser, so that one slip does not hide the other mistakes. A
+//! strict parser says whether there are slips, and each of them is an error.
 
 use std::collections::HashSet;
 
-use jsonc_parser::ast::Value as Node;
+use jsonc_parser::ast::{Object, Value as Node};
 use jsonc_parser::common::Ranged;
-use jsonc_parser::errors::ParseErrorKind;
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use serde::de::IgnoredAny;
+use serde_json::{Number, Value};
 
 use super::{Findings, Source, Span, syntax};
 use crate::model::MAX_DEPTH;
+
+/// Below this many keys, comparing each with the others costs less than hashing them.
+const KEYS_WORTH_HASHING: usize = 16;
+
+/// The place where a tree goes deeper than [`MAX_DEPTH`].
+struct TooDeep {
+    offset: usize,
+}
 
 pub fn span(node: &impl Ranged) -> Span {
     Span {
@@ -17,143 +30,168 @@ pub fn span(node: &impl Ranged) -> Span {
     }
 }
 
-/// The tree of any text that lenient JSON can make sense of.
-pub fn lenient(text: &str) -> Result<Option<Node<'_>>, jsonc_parser::errors::ParseError> {
-    parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default())
-        .map(|parsed| parsed.value)
+/// The tree of any text that lenient JSON can make sense of. An empty text has none.
+pub fn lenient(text: &str) -> Result<Option<Node<'_>>, ParseError> {
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default())?;
+    Ok(parsed.value)
 }
 
+/// The tree of a file, if it gives one. All that keeps it from being strict JSON is reported.
 pub fn parse<'a>(source: &'a Source, findings: &mut Findings) -> Option<Node<'a>> {
-    if let Some((at, mistake)) = &source.fault {
-        findings.add(true, Span::at(*at), mistake.clone());
+    if let Some(fault) = &source.fault {
+        findings.add_error(Span::at(fault.offset), fault.mistake.clone());
         return None;
     }
-    let strict = serde_json::from_str::<serde::de::IgnoredAny>(&source.text);
-    if strict.is_err() {
+
+    // The strict parser is fast and builds nothing, so it spares a good file the search for slips.
+    let strict_error = serde_json::from_str::<IgnoredAny>(&source.text).err();
+    if strict_error.is_some() {
         syntax::find_slips(&source.text, findings);
     }
-    let root = match lenient(&source.text) {
-        Ok(Some(root)) => root,
+
+    let root = lenient_tree(source, findings)?;
+    if let Some(error) = strict_error
+        && !findings.has_errors()
+    {
+        report_unnamed_slip(&source.text, &error, findings);
+    }
+
+    if let Err(too_deep) = inspect(&root, MAX_DEPTH, findings) {
+        report_depth(too_deep.offset, findings);
+        return None;
+    }
+    Some(root)
+}
+
+fn lenient_tree<'a>(source: &'a Source, findings: &mut Findings) -> Option<Node<'a>> {
+    match lenient(&source.text) {
+        Ok(Some(root)) => return Some(root),
         Ok(None) => {
-            findings.error(
-                Span::at(0),
-                "the file is empty",
-                "write a JSON object in it, or delete it",
-            );
-            return None;
+            let fix = "write a JSON object in it, or delete it";
+            findings.error(Span::at(0), "the file is empty", fix);
         }
-        Err(error) => {
-            let at = Span {
-                start: error.range().start,
-                end: error.range().end,
-            };
-            let on_that_line = |span: Span| source.line(span.start) == source.line(at.start);
-            if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) {
-                too_deep(Span::at(at.start), findings);
-            } else if !findings
-                .errors()
-                .iter()
-                .any(|found| on_that_line(found.span))
-            {
-                let problem = format!(
-                    "this is not JSON: {}",
-                    error.kind().to_string().to_lowercase()
-                );
-                findings.error(
-                    at,
-                    problem,
-                    "check the brackets, quotes, colons and commas here",
-                );
-            }
-            return None;
-        }
+        Err(error) => report_parse_error(source, &error, findings),
+    }
+    None
+}
+
+fn report_parse_error(source: &Source, error: &ParseError, findings: &mut Findings) {
+    let place = Span {
+        start: error.range().start,
+        end: error.range().end,
     };
-    if let (Err(error), false) = (strict, findings.has_errors()) {
-        let before: usize = source
-            .text
-            .split_inclusive('\n')
-            .take(error.line().saturating_sub(1))
-            .map(str::len)
-            .sum();
-        let at = source
-            .text
-            .floor_char_boundary(before + error.column().saturating_sub(1));
-        findings.error(
-            Span::at(at),
-            format!("this is not strict JSON: {error}"),
-            "rewrite it as plain JSON",
-        );
+    if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) {
+        report_depth(place.start, findings);
+        return;
     }
-    inspect(&root, MAX_DEPTH, findings).then_some(root)
-}
 
-/// Reports repeated keys and numbers too large to hold. False if the tree nests too deep.
-fn inspect(node: &Node, levels: usize, findings: &mut Findings) -> bool {
-    match node {
-        Node::Object(_) | Node::Array(_) if levels == 0 => {
-            too_deep(Span::at(node.start()), findings);
-            false
-        }
-        Node::Object(object) => {
-            // Hashing costs more than comparing does, for the few keys that most objects have.
-            let (mut seen, all) = (HashSet::new(), &object.properties);
-            let mut is_repeated = |at: usize| match all.len() {
-                ..16 => all[..at]
-                    .iter()
-                    .any(|earlier| earlier.name.as_str() == all[at].name.as_str()),
-                _ => !seen.insert(all[at].name.as_str()),
-            };
-            for property in (0..all.len())
-                .filter(|at| is_repeated(*at))
-                .map(|at| &all[at])
-            {
-                let problem = format!("the key '{}' is repeated", property.name.as_str());
-                findings.error(span(&property.name), problem, "keep one of them");
-            }
-            object
-                .properties
-                .iter()
-                .all(|property| inspect(&property.value, levels - 1, findings))
-        }
-        Node::Array(array) => array
-            .elements
-            .iter()
-            .all(|element| inspect(element, levels - 1, findings)),
-        Node::NumberLit(number) => {
-            if number.value.ends_with(|c: char| c.is_ascii_digit())
-                && number.value.parse().is_ok_and(f64::is_infinite)
-            {
-                findings.error(span(number), "this number is too large", "stay below 1e308");
-            }
-            true
-        }
-        _ => true,
+    // A slip that was named on the same line says it better than the parser does.
+    let line = source.line(place.start);
+    if findings
+        .errors()
+        .iter()
+        .any(|found| source.line(found.span.start) == line)
+    {
+        return;
     }
-}
 
-fn too_deep(at: Span, findings: &mut Findings) {
+    let problem = format!(
+        "this is not JSON: {}",
+        error.kind().to_string().to_lowercase()
+    );
     findings.error(
-        at,
-        format!("the nesting is over the limit of {MAX_DEPTH} levels"),
-        "flatten the value",
+        place,
+        problem,
+        "check the brackets, quotes, colons and commas here",
     );
 }
 
-pub fn value(node: &Node) -> serde_json::Value {
+/// Passes on the strict parser's own words, for a slip that we have no name for.
+fn report_unnamed_slip(text: &str, error: &serde_json::Error, findings: &mut Findings) {
+    let earlier_lines = text
+        .split_inclusive('\n')
+        .take(error.line().saturating_sub(1));
+    let line_start: usize = earlier_lines.map(str::len).sum();
+    let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+
+    let problem = format!("this is not strict JSON: {error}");
+    findings.error(Span::at(offset), problem, "rewrite it as plain JSON");
+}
+
+fn report_depth(offset: usize, findings: &mut Findings) {
+    let problem = format!("the nesting is over the limit of {MAX_DEPTH} levels");
+    findings.error(Span::at(offset), problem, "flatten the value");
+}
+
+/// Reports what both parsers let pass: repeated keys, and numbers too large to hold.
+fn inspect(node: &Node, levels_left: usize, findings: &mut Findings) -> Result<(), TooDeep> {
+    match node {
+        Node::Object(_) | Node::Array(_) if levels_left == 0 => {
+            return Err(TooDeep {
+                offset: node.start(),
+            });
+        }
+        Node::Object(object) => {
+            report_repeated_keys(object, findings);
+            for property in &object.properties {
+                inspect(&property.value, levels_left - 1, findings)?;
+            }
+        }
+        Node::Array(array) => {
+            for element in &array.elements {
+                inspect(element, levels_left - 1, findings)?;
+            }
+        }
+        Node::NumberLit(number) if overflows(number.value) => {
+            findings.error(span(number), "this number is too large", "stay below 1e308");
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn report_repeated_keys(object: &Object, findings: &mut Findings) {
+    let properties = &object.properties;
+    let mut seen = HashSet::new();
+
+    for (index, property) in properties.iter().enumerate() {
+        let key = property.name.as_str();
+        let is_repeated = if properties.len() < KEYS_WORTH_HASHING {
+            properties[..index]
+                .iter()
+                .any(|earlier| earlier.name.as_str() == key)
+        } else {
+            !seen.insert(key)
+        };
+
+        if is_repeated {
+            let problem = format!("the key '{key}' is repeated");
+            findings.error(span(&property.name), problem, "keep one of them");
+        }
+    }
+}
+
+/// Whether digits are too many for a double. A word such as `Infinity` is a slip of another kind.
+fn overflows(number: &str) -> bool {
+    number.ends_with(|c: char| c.is_ascii_digit()) && number.parse().is_ok_and(f64::is_infinite)
+}
+
+/// A part of the tree as a plain value, without spans.
+pub fn value(node: &Node) -> Value {
     match node {
         Node::StringLit(text) => text.value.as_ref().into(),
-        // A number in a spelling that JSON forbids has its error already.
-        Node::NumberLit(number) => number
-            .value
-            .parse::<serde_json::Number>()
-            .map_or(1.into(), Into::into),
+        Node::NumberLit(number) => match number.value.parse::<Number>() {
+            Ok(number) => number.into(),
+            // A spelling that JSON forbids has its error already, and 1 will not cause a second.
+            Err(_) => 1.into(),
+        },
         Node::BooleanLit(boolean) => boolean.value.into(),
-        Node::NullKeyword(_) => serde_json::Value::Null,
+        Node::NullKeyword(_) => Value::Null,
         Node::Array(array) => array.elements.iter().map(value).collect(),
         Node::Object(object) => object
             .properties
             .iter()
-            .map(|p| (p.name.as_str(), value(&p.value)))
+            .map(|property| (property.name.as_str(), value(&property.value)))
             .collect(),
     }
 }

@@ -1,21 +1,32 @@
 //! Text to checked scenarios and topologies, with spans, errors and warnings. No I/O.
 //!
-//! Both dialects parse to one [`Scenario`]. Against a graph it resolves to a [`Plan`], which the engine runs.
+//! ```text
+//! bytes ─▶ Source ─▶ JSON tree ─▶ Scenario ─▶ Plan
+//!                  json        dialect     + a graph
+//! ```
+//!
+//! - `json` parses a [`Source`] to a tree with spans, and `syntax` names the slips in bad JSON.
+//! - The file's [`Dialect`] turns the tree into a [`Scenario`] of [`Step`]s. It takes values out
+//!   with `reader`, as the parser of a [`Topology`] does.
+//! - Against a host's graph, a scenario resolves to a [`Plan`], which the engine runs.
+//! - Every stage adds to the file's [`Findings`] and goes on, so that an author sees all mistakes
+//!   at once. [`lint`] adds warnings of what is allowed and almost surely wrong.
+//! - `redact` takes the secrets out of a scenario before it is stored or shown.
 
+mod action;
 mod check;
-mod dale;
-mod dale_step;
 mod diagnostic;
 mod dialect;
+mod id;
 mod json;
 pub mod lint;
 mod plan;
-mod plc;
 mod reader;
 mod redact;
 mod source;
 mod step;
 mod syntax;
+mod term;
 #[cfg(test)]
 mod tests;
 mod topology;
@@ -24,12 +35,14 @@ use std::sync::Arc;
 
 use crate::model::{Capabilities, Secrets};
 
+pub use action::Action;
 pub use check::{Check, Comparator, Operand};
 pub use diagnostic::{Diagnostic, Findings};
 pub use dialect::Dialect;
 pub use plan::Plan;
 pub use source::{MAX_FILE_BYTES, Source, Span};
-pub use step::{Action, Literal, Name, NameKind, Section, Step, dotnet_number};
+pub use step::{Section, Step};
+pub use term::{Literal, Name, NameKind, dotnet_number};
 pub use topology::{Instance, Topology};
 
 pub const DALE_SUFFIX: &str = ".scenario.json";
@@ -37,7 +50,8 @@ pub const TOPOLOGY_SUFFIX: &str = ".topology.json";
 /// The longest duration that newer hosts accept, in seconds.
 pub const MAX_SECONDS: f64 = 4_294_967.0;
 
-/// A scenario file as far as it could be read. A broken one has errors among its findings, and never runs.
+/// A scenario file as far as it could be read. A broken one has errors among its findings, and
+/// never runs.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub source: Arc<Source>,
@@ -60,11 +74,14 @@ pub struct Scenario {
 /// The parts of a file that only its own dialect has.
 #[derive(Clone, Debug)]
 pub enum Particulars {
+    /// The dialect has nothing of its own.
+    None,
     Dale {
         topology: String,
         topology_span: Span,
-        /// The list under `steps`, where the file has one, and the whole document.
+        /// The value under `steps`, where the file has that key.
         steps_span: Option<Span>,
+        /// The whole document.
         root_span: Span,
     },
     Plc {
@@ -74,6 +91,7 @@ pub enum Particulars {
     },
 }
 
+/// A question that the scenario leaves to a person.
 #[derive(Clone, Debug)]
 pub struct JudgeItem {
     pub text: String,
@@ -87,27 +105,26 @@ impl Scenario {
         (dialect.parse)(Arc::new(source))
     }
 
-    /// Whether a file is a PLC scenario or nearly one, as opposed to other JSON that lies beside them.
+    /// Whether a file's content marks it as a scenario or nearly one, as opposed to other JSON that
+    /// lies beside them. Any dialect may say so. Dale's files are known only by their names.
     pub fn resembles_plc(source: &Source) -> bool {
-        plc::resembles(&source.text)
+        Dialect::claiming_content(&source.text).is_some()
     }
 
-    /// Whether a file's name alone marks it as a PLC scenario, so that an empty or garbled one is not passed over.
+    /// Whether a file's name alone marks it as a scenario of any dialect, so that an empty or
+    /// garbled one is not passed over.
     pub fn is_named_like_plc(name: &str) -> bool {
-        name.strip_suffix(".json").is_some_and(plc::is_usual_id)
+        Dialect::claiming_name(name).is_some()
     }
 
-    fn empty(
-        source: Arc<Source>,
-        id: &str,
-        dialect: &'static Dialect,
-        particulars: Particulars,
-    ) -> Self {
+    /// A scenario with nothing read into it yet. Its id is the file's name without `suffix`.
+    fn empty(source: Arc<Source>, suffix: &str, dialect: &'static Dialect) -> Self {
+        let id = source.stem(suffix).to_owned();
         Self {
             source,
             dialect,
-            particulars,
-            id: id.to_owned(),
+            particulars: Particulars::None,
+            id,
             title: None,
             description: None,
             specs: Vec::new(),
@@ -139,27 +156,23 @@ impl Scenario {
     pub fn tags(&self) -> &[String] {
         match &self.particulars {
             Particulars::Plc { tags, .. } => tags,
-            Particulars::Dale { .. } => &[],
+            _ => &[],
         }
     }
 
     /// Every spec id that the file, its steps or its judge items name, once each.
     pub fn all_specs(&self) -> Vec<&str> {
-        let steps = self.steps.iter().filter_map(|step| step.spec.as_ref());
-        let items = self.judge.iter().filter_map(|item| item.spec.as_ref());
-        let mut specs: Vec<&str> = self
-            .specs
-            .iter()
-            .chain(steps)
-            .chain(items)
-            .map(String::as_str)
-            .collect();
+        let of_steps = self.steps.iter().filter_map(|step| step.spec.as_ref());
+        let of_items = self.judge.iter().filter_map(|item| item.spec.as_ref());
+        let all = self.specs.iter().chain(of_steps).chain(of_items);
+
+        let mut specs: Vec<&str> = all.map(String::as_str).collect();
         specs.sort_unstable();
         specs.dedup();
         specs
     }
 
-    /// How many of the steps are setup entries, which is also the position of the first that is not.
+    /// How many steps are setup entries, which is also the position of the first that is not.
     pub fn setup_len(&self) -> usize {
         self.steps
             .partition_point(|step| step.section == Section::Setup)
@@ -167,9 +180,10 @@ impl Scenario {
 
     /// The writes that a whole run makes, in order.
     pub fn writes(&self) -> impl Iterator<Item = (&Step, &Name, &Literal)> {
-        self.steps
-            .iter()
-            .filter_map(|step| step.action.write().map(|(name, value)| (step, name, value)))
+        self.steps.iter().filter_map(|step| {
+            let (name, value) = step.action.write()?;
+            Some((step, name, value))
+        })
     }
 
     /// `FILE:LINE` of a step.

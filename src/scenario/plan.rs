@@ -1,7 +1,7 @@
 //! Resolves a scenario against a graph, by the rules of the host's own runner.
 
 use super::{Action, Check, Comparator, Findings, Name, NameKind, Operand, Scenario, lint};
-use crate::model::{Address, Graph, Mistake, Role};
+use crate::model::{Address, Graph, Kind, Mistake, Role};
 use crate::text::{list, suggest};
 
 /// A scenario whose every name is an address in one graph.
@@ -13,17 +13,15 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The plan, unless there is an error, and all that the file and the graph together give cause to say.
+    /// The plan, unless there is an error. The findings are the file's own, and those that only the
+    /// graph shows.
     pub fn resolve(scenario: &Scenario, graph: &Graph) -> (Option<Self>, Findings) {
         let mut resolver = Resolver {
             graph,
             findings: scenario.findings.clone(),
         };
-        let watch: Vec<Address> = scenario
-            .watch
-            .iter()
-            .filter_map(|name| resolver.address(name))
-            .collect();
+        let watch = resolver.addresses(&scenario.watch);
+
         let mut actions = Vec::with_capacity(scenario.steps.len());
         for step in &scenario.steps {
             if let Some(action) = resolver.action(&step.action, &watch) {
@@ -31,13 +29,15 @@ impl Plan {
                 actions.push(action);
             }
         }
-        (
-            (!resolver.findings.has_errors()).then_some(Self { actions, watch }),
-            resolver.findings,
-        )
+
+        if resolver.findings.has_errors() {
+            return (None, resolver.findings);
+        }
+        (Some(Self { actions, watch }), resolver.findings)
     }
 }
 
+/// Each of its methods reports an error before it gives `None`.
 struct Resolver<'a> {
     graph: &'a Graph,
     findings: Findings,
@@ -45,7 +45,7 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     fn action(&mut self, action: &Action<Name>, watch: &[Address]) -> Option<Action<Address>> {
-        Some(match action {
+        let resolved = match action {
             Action::Set(name, value) => Action::Set(self.settable(name)?, value.clone()),
             Action::Drive(name, value) => Action::Drive(self.drivable(name)?, value.clone()),
             Action::Advance { seconds } => Action::Advance { seconds: *seconds },
@@ -55,7 +55,7 @@ impl Resolver<'_> {
             },
             Action::Settle { seconds, until } => Action::Settle {
                 seconds: *seconds,
-                until: until.iter().filter_map(|name| self.address(name)).collect(),
+                until: self.addresses(until),
             },
             Action::Expect(check) => Action::Expect(self.check(check)?),
             Action::WaitUntil { check, seconds } => Action::WaitUntil {
@@ -63,13 +63,16 @@ impl Resolver<'_> {
                 seconds: *seconds,
             },
             Action::Read(name) => Action::Read(self.address(name)?),
-            Action::Verify(checks) => Action::Verify(
-                checks
-                    .iter()
-                    .filter_map(|check| self.check(check))
-                    .collect(),
-            ),
-        })
+            Action::Verify(checks) => {
+                let checks = checks.iter().filter_map(|check| self.check(check));
+                Action::Verify(checks.collect())
+            }
+        };
+        Some(resolved)
+    }
+
+    fn addresses(&mut self, names: &[Name]) -> Vec<Address> {
+        names.iter().filter_map(|name| self.address(name)).collect()
     }
 
     fn address(&mut self, name: &Name) -> Option<Address> {
@@ -80,76 +83,60 @@ impl Resolver<'_> {
                 block,
                 contract,
                 field,
-            } => self.graph.contract(block, contract).and_then(|member| {
-                let fields = field
-                    .iter()
-                    .flat_map(|field| field.split('.'))
-                    .map(str::to_owned)
-                    .collect();
-                match self.graph[member]
-                    .contract()
-                    .and_then(|contract| contract.endpoint.as_ref())
-                {
-                    Some(_) => Ok(Address { member, fields }),
-                    None => Err(Mistake::new(
-                        format!("'{contract}' is not wired"),
-                        "map it in the topology",
-                    )),
-                }
-            }),
+            } => wired_contract(self.graph, block, contract, field.as_deref()),
         };
-        found
-            .map_err(|mistake| self.findings.add(true, name.span, mistake))
-            .ok()
+
+        match found {
+            Ok(address) => Some(address),
+            Err(mistake) => {
+                self.findings.add_error(name.span, mistake);
+                None
+            }
+        }
     }
 
+    /// Reports an error that begins with the name, and goes on with `problem`.
     fn refuse<T>(&mut self, name: &Name, problem: &str, fix: impl Into<String>) -> Option<T> {
-        self.findings
-            .error(name.span, format!("'{}' {problem}", name.text), fix);
+        let problem = format!("'{}' {problem}", name.text);
+        self.findings.error(name.span, problem, fix);
         None
     }
 
     fn settable(&mut self, name: &Name) -> Option<Address> {
         let address = self.address(name)?;
-        match &self.graph[address.member] {
-            member if member.is_writable() => Some(address),
-            member if matches!(member.role, Role::MeasuringPoint) => self.refuse(
-                name,
-                "is a measuring point, which cannot be set",
-                "set what it is computed from",
-            ),
-            _ => self.refuse(name, "is read-only", "set what it is computed from"),
+        let member = &self.graph[address.member];
+        if member.is_writable() {
+            return Some(address);
         }
+
+        let problem = match member.role {
+            Role::MeasuringPoint => "is a measuring point, which cannot be set",
+            _ => "is read-only",
+        };
+        self.refuse(name, problem, "set what it is computed from")
     }
 
     fn drivable(&mut self, name: &Name) -> Option<Address> {
         let address = self.address(name)?;
-        if !self.graph[address.member].is_writable() {
-            return self.refuse(
-                name,
-                "is not an input, so it cannot be driven",
-                "check it with serviceProviderExpect",
-            );
+        if self.graph[address.member].is_writable() {
+            return Some(address);
         }
-        Some(address)
+
+        let problem = "is not an input, so it cannot be driven";
+        self.refuse(name, problem, "check it with serviceProviderExpect")
     }
 
     fn check(&mut self, check: &Check<Name>) -> Option<Check<Address>> {
-        let subject = self
-            .address(&check.subject)
-            .and_then(|subject| match check.subject.kind {
-                NameKind::Path => self.comparable(check, subject),
-                NameKind::Contract { .. } => self.assertable(&check.subject, subject),
-                NameKind::Tag => Some(subject),
-            });
+        // The operand is resolved even if the subject cannot be, so that both are reported.
+        let subject = self.subject(check);
         let operand = match &check.operand {
             Operand::Values(values) => Operand::Values(values.clone()),
             Operand::Member(name) => {
                 let other = self.address(name)?;
-                self.orderable(check, name, &other)?;
-                Operand::Member(other)
+                Operand::Member(self.suiting(check.comparator, name, other)?)
             }
         };
+
         Some(Check {
             subject: subject?,
             comparator: check.comparator,
@@ -158,84 +145,118 @@ impl Resolver<'_> {
         })
     }
 
-    fn orderable(&mut self, check: &Check<Name>, name: &Name, address: &Address) -> Option<()> {
-        let kind = self.graph.schema(address).kind;
-        if check.comparator.orders() && !kind.is_numeric() {
-            return self.refuse(
-                name,
-                &format!("is {}, not a number", kind.noun()),
-                "above and below compare numbers",
-            );
+    fn subject(&mut self, check: &Check<Name>) -> Option<Address> {
+        let subject = self.address(&check.subject)?;
+        match check.subject.kind {
+            NameKind::Path => self.comparable(check, subject),
+            NameKind::Contract { .. } => self.assertable(&check.subject, subject),
+            NameKind::Tag => Some(subject),
         }
-        Some(())
+    }
+
+    /// The address, unless the comparator needs a number and it is none.
+    fn suiting(
+        &mut self,
+        comparator: Comparator,
+        name: &Name,
+        address: Address,
+    ) -> Option<Address> {
+        let kind = self.graph.schema(&address).kind;
+        if comparator.orders() && !kind.is_numeric() {
+            let problem = format!("is {}, not a number", kind.noun());
+            return self.refuse(name, &problem, "above and below compare numbers");
+        }
+        Some(address)
     }
 
     fn comparable(&mut self, check: &Check<Name>, subject: Address) -> Option<Address> {
         let kind = self.graph.schema(&subject).kind;
         if kind.is_compound() {
             let problem = format!("is {}, which cannot be compared", kind.noun());
-            return self.refuse(
-                &check.subject,
-                &problem,
-                "check a number, a boolean or text, such as a struct's field",
-            );
+            let fix = "check a number, a boolean or text, such as a struct's field";
+            return self.refuse(&check.subject, &problem, fix);
         }
-        self.orderable(check, &check.subject, &subject)?;
-        for item in check
-            .literals()
-            .iter()
-            .filter(|_| check.comparator == Comparator::OneOf)
-        {
-            if kind != crate::model::Kind::Any && !kind.admits(&item.value) {
-                let shown = if self.graph.is_secret(&subject) {
-                    "this item"
-                } else {
-                    &item.raw
-                };
-                let problem = format!("{shown} is not of the kind of '{}'", check.subject.text);
-                self.findings.error(
-                    item.span,
-                    problem,
-                    format!("each item of oneOf must be {}", kind.noun()),
-                );
+
+        if check.comparator == Comparator::OneOf && kind != Kind::Any {
+            self.report_items_of_other_kinds(check, &subject, kind);
+        }
+        self.suiting(check.comparator, &check.subject, subject)
+    }
+
+    fn report_items_of_other_kinds(&mut self, check: &Check<Name>, subject: &Address, kind: Kind) {
+        for item in check.literals() {
+            if kind.admits(&item.value) {
+                continue;
             }
+
+            let quoted = if self.graph.is_secret(subject) {
+                "this item"
+            } else {
+                &item.raw
+            };
+            let problem = format!("{quoted} is not of the kind of '{}'", check.subject.text);
+            let fix = format!("each item of oneOf must be {}", kind.noun());
+            self.findings.error(item.span, problem, fix);
+        }
+    }
+
+    /// The address, if it is a contract's output, or one field of an output that has several.
+    fn assertable(&mut self, name: &Name, subject: Address) -> Option<Address> {
+        let contract = self.graph[subject.member].contract()?;
+        if !contract.assertable {
+            let problem = "is an input, so there is nothing to check";
+            return self.refuse(name, problem, "drive it with serviceProviderSet");
+        }
+
+        let field = subject.fields.join(".");
+        let Some(known) = &contract.output_fields else {
+            if field.is_empty() || self.graph.newer {
+                return Some(subject);
+            }
+            let problem = "has a 'field', which this host does not know";
+            return self.refuse(name, problem, "remove it, or use DevHost 0.12 or later");
+        };
+
+        if known.is_empty() {
+            if field.is_empty() {
+                return Some(subject);
+            }
+            return self.refuse(name, "names a field of a single value", "remove 'field'");
+        }
+
+        if field.is_empty() {
+            let fix = format!("add \"field\", one of: {}", list(known, 12));
+            return self.refuse(name, "has several fields", fix);
+        }
+        if !known.iter().any(|known| known.eq_ignore_ascii_case(&field)) {
+            let fix = suggest(&field, known.iter().map(String::as_str));
+            return self.refuse(name, "names no field of that contract", fix);
         }
         Some(subject)
     }
+}
 
-    fn assertable(&mut self, name: &Name, subject: Address) -> Option<Address> {
-        let contract = self.graph[subject.member].contract()?;
-        let field = subject.fields.join(".");
-        match &contract.output_fields {
-            _ if !contract.assertable => self.refuse(
-                name,
-                "is an input, so there is nothing to check",
-                "drive it with serviceProviderSet",
-            ),
-            None if !field.is_empty() && !self.graph.newer => self.refuse(
-                name,
-                "has a 'field', which this host does not know",
-                "remove it, or use DevHost 0.12 or later",
-            ),
-            Some(known) if known.is_empty() && !field.is_empty() => {
-                self.refuse(name, "names a field of a single value", "remove 'field'")
-            }
-            Some(known) if !known.is_empty() && field.is_empty() => self.refuse(
-                name,
-                "has several fields",
-                format!("add \"field\", one of: {}", list(known, 12)),
-            ),
-            Some(known)
-                if !known.is_empty()
-                    && !known.iter().any(|known| known.eq_ignore_ascii_case(&field)) =>
-            {
-                self.refuse(
-                    name,
-                    "names no field of that contract",
-                    suggest(&field, known.iter().map(String::as_str)),
-                )
-            }
-            _ => Some(subject),
-        }
+/// The address of a contract or of a field in it, if the topology has wired that contract.
+fn wired_contract(
+    graph: &Graph,
+    block: &str,
+    name: &str,
+    field: Option<&str>,
+) -> Result<Address, Mistake> {
+    let member = graph.contract(block, name)?;
+    let is_wired = graph[member]
+        .contract()
+        .is_some_and(|contract| contract.endpoint.is_some());
+    if !is_wired {
+        return Err(Mistake::new(
+            format!("'{name}' is not wired"),
+            "map it in the topology",
+        ));
     }
+
+    let fields = match field {
+        Some(path) => path.split('.').map(str::to_owned).collect(),
+        None => Vec::new(),
+    };
+    Ok(Address { member, fields })
 }

@@ -15,32 +15,54 @@ use crate::model::{Address, Graph, Secrets, mask};
 const HIDDEN_NUMBER: &str = "-0.0e-0";
 
 /// A place in the text, and what is to stand there instead.
-type Edit = (Span, String);
+struct Edit {
+    span: Span,
+    replacement: String,
+}
 
 impl Scenario {
     /// The same scenario, line for line, with secrets hidden. It keeps the real file's hash. `None`
     /// if there is nothing to hide.
     pub fn redacted(&self, graph: &Graph) -> Option<Self> {
-        // A gateway has no write-only tags.
+        // Only a schema can mark a member as write-only, and a gateway has none.
         if !self.capabilities().lists_members {
             return None;
         }
 
-        // Where nothing can be a secret, a check on a mistyped name reads as the host reports it.
-        let may_have_secrets = graph.blocks.is_empty()
-            || graph
-                .members()
-                .any(|(_, member)| member.schema.has_secret())
-            || self
-                .writes()
-                .any(|(_, name, _)| name.find_in(graph).is_none());
-
         let mut redacted = self.clone();
+        let mut edits = redacted.hide_in_steps(graph);
+        if edits.is_empty() {
+            return None;
+        }
+        tracing::debug!(scenario = ?self.id, values = edits.len(), "hid what may be secrets");
+
+        edits.sort_by_key(|edit| edit.span.start);
+        if self.is_broken() {
+            // Parsing it again could lose errors, so its findings stay, and their places with them.
+            for edit in &mut edits {
+                edit.replacement = stars(self.source.slice(edit.span));
+            }
+            redacted.source = Arc::new(edited(&self.source, &edits));
+        } else {
+            redacted = Self::parse(edited(&self.source, &edits));
+        }
+
+        redacted.hidden = self.secrets(graph);
+        Some(redacted)
+    }
+
+    /// Hides the secrets in the steps, and gives the edits that would hide them in the text.
+    fn hide_in_steps(&mut self, graph: &Graph) -> Vec<Edit> {
+        // Where nothing can be a secret, a check on a mistyped name reads as the host reports it.
+        let may_have_secrets = self.may_have_secrets(graph);
+
         let mut edits = Vec::new();
-        for step in &mut redacted.steps {
+        for step in &mut self.steps {
             match &mut step.action {
                 Action::Set(name, literal) | Action::Drive(name, literal) => {
-                    edits.extend(hide_written(graph, name, literal));
+                    if let Some(edit) = hide_written(graph, name, literal) {
+                        edits.push(edit);
+                    }
                 }
                 Action::Expect(check) | Action::WaitUntil { check, .. } if may_have_secrets => {
                     edits.extend(hide_expected(graph, check));
@@ -48,19 +70,18 @@ impl Scenario {
                 _ => {}
             }
         }
-        if edits.is_empty() {
-            return None;
-        }
+        edits
+    }
 
-        edits.sort_by_key(|(span, _)| span.start);
-        if self.is_broken() {
-            // Parsing it again could lose errors, so its findings stay, and their places with them.
-            redacted.source = Arc::new(edited(&self.source, &starred(&self.source, edits)));
-        } else {
-            redacted = Self::parse(edited(&self.source, &edits));
-        }
-        redacted.hidden = self.secrets(graph);
-        Some(redacted)
+    /// Whether the graph has a write-only member, or may not be the whole truth.
+    fn may_have_secrets(&self, graph: &Graph) -> bool {
+        graph.blocks.is_empty()
+            || graph
+                .members()
+                .any(|(_, member)| member.schema.has_secret())
+            || self
+                .writes()
+                .any(|(_, name, _)| name.find_in(graph).is_none())
     }
 
     /// The values that this scenario gives to write-only members, or expects of them.
@@ -131,7 +152,10 @@ fn hide_written(graph: &Graph, name: &Name, literal: &mut Literal) -> Option<Edi
     }
 
     literal.replace(masked);
-    Some((literal.span, literal.raw.clone()))
+    Some(Edit {
+        span: literal.span,
+        replacement: literal.raw.clone(),
+    })
 }
 
 fn hide_expected(graph: &Graph, check: &mut Check<Name>) -> Vec<Edit> {
@@ -153,22 +177,21 @@ fn hide_expected(graph: &Graph, check: &mut Check<Name>) -> Vec<Edit> {
             _ => Value::from(mask::HIDDEN).to_string(),
         };
         literal.replace(mask::HIDDEN.into());
-        edits.push((literal.span, stand_in));
+        edits.push(Edit {
+            span: literal.span,
+            replacement: stand_in,
+        });
     }
     edits
 }
 
-/// The same edits, with a star for each byte, so that nothing in the text moves.
-fn starred(source: &Source, edits: Vec<Edit>) -> Vec<Edit> {
+/// A star for each byte, with the line ends kept, so that nothing after the text moves.
+fn stars(text: &str) -> String {
     let star = |byte: u8| match byte {
         b'\n' | b'\r' => char::from(byte),
         _ => '*',
     };
-    let stars = |span: Span| source.slice(span).bytes().map(star).collect();
-    edits
-        .into_iter()
-        .map(|(span, _)| (span, stars(span)))
-        .collect()
+    text.bytes().map(star).collect()
 }
 
 /// The source with each edit made, and each later line where it was. `edits` are in order.
@@ -177,7 +200,7 @@ fn edited(source: &Source, edits: &[Edit]) -> Source {
     let mut text = String::new();
     let mut copied = 0;
 
-    for (span, replacement) in edits {
+    for Edit { span, replacement } in edits {
         text += &source.text[copied..span.start];
         text += replacement;
         text += &"\n".repeat(line_ends(source.slice(*span)) - line_ends(replacement));
@@ -196,70 +219,97 @@ mod tests {
     use crate::scenario::Plan;
     use crate::testing::{dale, parse};
 
+    /// One block, `Door`, with a plain member, a secret, a struct with a secret field, and a struct
+    /// that is secret as a whole.
     fn graph() -> Graph {
-        let secret = |kind: &str| json!({"type": kind, "writeOnly": true});
-        let login = json!({"user": {"type": "string"}, "password": secret("string")});
-        let vault = json!({"code": {"type": "integer"}});
-        let properties = json!([
+        let pin = json!({"type": "integer", "writeOnly": true});
+        let login = json!({"type": "object", "properties": {
+            "user": {"type": "string"},
+            "password": {"type": "string", "writeOnly": true},
+        }});
+        let vault = json!({"type": "object", "writeOnly": true, "properties": {
+            "code": {"type": "integer"},
+        }});
+        let service = json!({"identifier": "Lock", "serviceProperties": [
             {"identifier": "Delay", "schema": {"type": "integer"}},
-            {"identifier": "Pin", "schema": secret("integer")},
-            {"identifier": "Login", "schema": {"type": "object", "properties": login}},
-            {"identifier": "Vault", "schema": {"type": "object", "writeOnly": true, "properties": vault}},
-        ]);
-        let service = json!({"identifier": "Lock", "serviceProperties": properties});
+            {"identifier": "Pin", "schema": pin},
+            {"identifier": "Login", "schema": login},
+            {"identifier": "Vault", "schema": vault},
+        ]});
+
         let configuration = json!({"logicBlocks": [{"name": "Door", "services": [service]}]});
         Graph::from_configuration(&configuration.to_string()).unwrap()
     }
 
-    #[test]
-    fn a_secret_is_in_no_text_or_finding_and_the_steps_stay_the_same() {
+    /// Redacts a scenario of `step`, which holds the secret 4711, and one harmless step after it.
+    #[track_caller]
+    fn assert_only_the_secret_is_lost(step: Value) {
         let graph = graph();
+        let harmless = json!({"set": "Door.Delay", "value": 30});
+        let real = parse(&dale(json!({"steps": [step, harmless]})));
+        let (plan, findings) = Plan::resolve(&real, &graph);
 
-        for step in [
-            json!({"set": "Door.Pin", "value": 4711}),
-            json!({"set": "Door.Pim", "value": 4711}),
-            json!({"set": "Dor.Pin", "value": "4711"}),
-            json!({"set": "Door.Delay.Pin", "value": 4711}),
-            json!({"set": "Door.Login", "value": {"user": "u", "password": "4711"}}),
-            json!({"set": "Door.Login", "value": {"user": "u", "pasword": "4711"}}),
-            json!({"set": "Door.Login.Password", "value": "4711"}),
-            json!({"set": "Door.Vault", "value": {"code": "4711"}}),
-            json!({"serviceProviderSet": {"logicBlock": "Door", "contract": "Pin"}, "value": 4711}),
-            json!({"expect": {"property": "Door.Pin", "equals": 4711}}),
-            json!({"expect": {"property": "Door.Pin", "equals": 4711.5}}),
-            json!({"expect": {"property": "Door.Pin", "equals": 4711, "tolerance": 1}}),
-            json!({"expect": {"property": "Door.Pim", "notEquals": "4711"}}),
-            json!({"expect": {"property": "Door.Pin", "oneOf": [4711, 47112]}}),
-            json!({"expect": {"property": "Door.Pin", "oneOf": ["4711"]}}),
-            json!({"waitUntil": {"property": "Door.Vault.Code", "above": 4711}}),
-        ] {
-            let real = parse(&dale(
-                json!({"steps": [step, {"set": "Door.Delay", "value": 30}]}),
-            ));
-            let (plan, findings) = Plan::resolve(&real, &graph);
+        let stored = parse(&real.redacted(&graph).unwrap().source.text);
 
-            let stored = parse(&real.redacted(&graph).unwrap().source.text);
+        // The secret is in no message, and not in the stored text.
+        let said: String = findings
+            .iter()
+            .map(|found| found.line(&real.source))
+            .collect();
+        assert!(!(said + &stored.source.text).contains("4711"));
+        assert!(stored.steps[0].argument().contains("***"));
 
-            let said: String = findings.iter().map(|f| f.line(&real.source)).collect();
-            assert!(!(said + &stored.source.text).contains("4711"), "{step}");
-            assert!(stored.steps[0].argument().contains("***"), "{step}");
-            assert_eq!(stored.steps[0].target(), real.steps[0].target());
-            assert_eq!(
-                stored.steps[1].canonical_summary(),
-                real.steps[1].canonical_summary()
-            );
-            assert_eq!(
-                stored.location(&stored.steps[1]),
-                real.location(&real.steps[1])
-            );
+        // All else stays as it was, and where it was.
+        assert_eq!(stored.steps[0].target(), real.steps[0].target());
+        assert_eq!(
+            stored.steps[1].canonical_summary(),
+            real.steps[1].canonical_summary()
+        );
+        assert_eq!(
+            stored.location(&stored.steps[1]),
+            real.location(&real.steps[1])
+        );
 
-            let (stored_plan, stored_findings) = Plan::resolve(&stored, &graph);
-            assert_eq!(stored_plan.is_some(), plan.is_some(), "{step}");
-            assert!(
-                stored_findings.warnings().len() <= findings.warnings().len(),
-                "{step}"
-            );
-        }
+        // What stands in for the secret causes no finding of its own.
+        let (stored_plan, stored_findings) = Plan::resolve(&stored, &graph);
+        assert_eq!(stored_plan.is_some(), plan.is_some());
+        assert!(stored_findings.warnings().len() <= findings.warnings().len());
+    }
+
+    #[test]
+    fn a_written_secret_is_hidden() {
+        let login = json!({"user": "u", "password": "4711"});
+
+        assert_only_the_secret_is_lost(json!({"set": "Door.Pin", "value": 4711}));
+        assert_only_the_secret_is_lost(json!({"set": "Door.Login", "value": login}));
+        assert_only_the_secret_is_lost(json!({"set": "Door.Login.Password", "value": "4711"}));
+        assert_only_the_secret_is_lost(json!({"set": "Door.Vault", "value": {"code": "4711"}}));
+    }
+
+    #[test]
+    fn a_value_written_to_a_mistyped_name_is_hidden_too() {
+        let login = json!({"user": "u", "pasword": "4711"});
+        let no_contract = json!({"logicBlock": "Door", "contract": "Pin"});
+
+        assert_only_the_secret_is_lost(json!({"set": "Door.Pim", "value": 4711}));
+        assert_only_the_secret_is_lost(json!({"set": "Dor.Pin", "value": "4711"}));
+        assert_only_the_secret_is_lost(json!({"set": "Door.Delay.Pin", "value": 4711}));
+        assert_only_the_secret_is_lost(json!({"set": "Door.Login", "value": login}));
+        assert_only_the_secret_is_lost(json!({"serviceProviderSet": no_contract, "value": 4711}));
+    }
+
+    #[test]
+    fn an_expected_secret_is_hidden() {
+        let expect = |check: Value| assert_only_the_secret_is_lost(json!({"expect": check}));
+        expect(json!({"property": "Door.Pin", "equals": 4711}));
+        expect(json!({"property": "Door.Pin", "equals": 4711.5}));
+        expect(json!({"property": "Door.Pin", "equals": 4711, "tolerance": 1}));
+        expect(json!({"property": "Door.Pim", "notEquals": "4711"}));
+        expect(json!({"property": "Door.Pin", "oneOf": [4711, 47112]}));
+        expect(json!({"property": "Door.Pin", "oneOf": ["4711"]}));
+
+        let inside_a_secret = json!({"property": "Door.Vault.Code", "above": 4711});
+        assert_only_the_secret_is_lost(json!({"waitUntil": inside_a_secret}));
     }
 
     #[test]

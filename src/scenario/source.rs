@@ -15,8 +15,17 @@ pub struct Span {
 }
 
 impl Span {
+    /// The empty span at an offset.
     pub fn at(start: usize) -> Self {
         Self { start, end: start }
+    }
+
+    /// The shortest span that holds both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            start: self.start.min(other.start),
+            end: self.end.max(other.end),
+        }
     }
 }
 
@@ -27,30 +36,50 @@ pub struct Source {
     pub text: String,
     /// The git blob id of the file's bytes.
     pub hash: String,
-    /// Why the text cannot be trusted, and where that shows.
-    pub(super) fault: Option<(usize, Mistake)>,
+    pub(super) fault: Option<Fault>,
+    /// Found on first use, since a file with no findings is seldom asked for a line number.
     line_starts: OnceLock<Vec<usize>>,
 }
 
+/// Why a file's text cannot be trusted, and where that shows.
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    pub offset: usize,
+    pub mistake: Mistake,
+}
+
+impl Fault {
+    fn too_large() -> Self {
+        let problem = "the file is over the limit of 8 MiB";
+        Self {
+            offset: 0,
+            mistake: Mistake::new(problem, "split it into smaller files"),
+        }
+    }
+
+    fn not_utf8(offset: usize) -> Self {
+        Self {
+            offset,
+            mistake: Mistake::new("the file is not UTF-8 text", "save it as UTF-8"),
+        }
+    }
+}
+
 impl Source {
+    /// Reads UTF-8, or the UTF-16 that a byte order mark announces.
     pub fn decode(name: &str, bytes: &[u8]) -> Self {
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         let fault = if bytes.len() > MAX_FILE_BYTES {
-            Some((
-                0,
-                Mistake::new(
-                    "the file is over the limit of 8 MiB",
-                    "split it into smaller files",
-                ),
-            ))
+            Some(Fault::too_large())
+        } else if is_malformed {
+            text.find(char::REPLACEMENT_CHARACTER).map(Fault::not_utf8)
         } else {
-            let bad_byte = text.find(char::REPLACEMENT_CHARACTER).filter(|_| malformed);
-            let mistake = || Mistake::new("the file is not UTF-8 text", "save it as UTF-8");
-            bad_byte
-                .or_else(|| text.find('\0'))
-                .map(|at| (at, mistake()))
+            // UTF-16 with no mark can pass for UTF-8, but is full of zeros.
+            text.find('\0').map(Fault::not_utf8)
         };
-        let hash = digest([format!("blob {}\0", bytes.len()).as_bytes(), bytes]);
+
+        let blob_header = format!("blob {}\0", bytes.len());
+        let hash = digest([blob_header.as_bytes(), bytes]);
         Self {
             fault,
             ..Self::recorded(name, text.into_owned(), hash)
@@ -59,13 +88,11 @@ impl Source {
 
     /// A file that could not be read at all.
     pub fn unreadable(name: &str, error: &std::io::Error) -> Self {
-        let mistake = Mistake::new(
-            format!("the file cannot be read: {error}"),
-            "check that it is a file you may read",
-        );
+        let problem = format!("the file cannot be read: {error}");
+        let mistake = Mistake::new(problem, "check that it is a file you may read");
         Self {
             name: name.to_owned(),
-            fault: Some((0, mistake)),
+            fault: Some(Fault { offset: 0, mistake }),
             ..Self::default()
         }
     }
@@ -80,6 +107,11 @@ impl Source {
         }
     }
 
+    /// The file's name without `suffix`, or all of it if it ends otherwise.
+    pub(super) fn stem(&self, suffix: &str) -> &str {
+        self.name.strip_suffix(suffix).unwrap_or(&self.name)
+    }
+
     pub fn slice(&self, span: Span) -> &str {
         self.text.get(span.start..span.end).unwrap_or_default()
     }
@@ -91,39 +123,40 @@ impl Source {
 
     /// The column of a byte offset in characters, from 1.
     pub fn column(&self, offset: usize) -> usize {
-        self.slice(Span {
+        let before = Span {
             start: self.line_span(offset).start,
             end: offset,
-        })
-        .chars()
-        .count()
-            + 1
+        };
+        self.slice(before).chars().count() + 1
     }
 
     /// The line around a byte offset, without its line end.
     pub fn line_span(&self, offset: usize) -> Span {
-        let line = self.line(offset);
-        let start = self.line_starts()[line - 1];
-        let end = self
-            .line_starts()
-            .get(line)
-            .copied()
-            .unwrap_or(self.text.len());
+        let starts = self.line_starts();
+        let index = self.line(offset) - 1;
+        let start = starts[index];
+        let next_start = starts.get(index + 1).copied().unwrap_or(self.text.len());
+
+        let line = self.text[start..next_start].trim_end_matches(['\r', '\n']);
         Span {
             start,
-            end: start + self.text[start..end].trim_end_matches(['\r', '\n']).len(),
+            end: start + line.len(),
         }
     }
 
     fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| {
-            let breaks = self
-                .text
-                .match_indices(['\n', '\r'])
-                .filter(|&(at, _)| !self.text[at..].starts_with("\r\n"));
-            std::iter::once(0)
-                .chain(breaks.map(|(at, _)| at + 1))
-                .collect()
-        })
+        self.line_starts
+            .get_or_init(|| find_line_starts(&self.text))
     }
+}
+
+/// A line ends in LF, CR or CRLF.
+fn find_line_starts(text: &str) -> Vec<usize> {
+    let mut starts = vec![0];
+    for (offset, _) in text.match_indices(['\n', '\r']) {
+        if !text[offset..].starts_with("\r\n") {
+            starts.push(offset + 1);
+        }
+    }
+    starts
 }

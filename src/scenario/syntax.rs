@@ -2,128 +2,206 @@
 
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
+use serde::de::IgnoredAny;
 
 use super::{Findings, Span};
+use crate::model::Mistake;
 
-type Slip = (&'static str, &'static str);
-
+/// Reports every slip up to the first thing that is no token at all.
 pub fn find_slips(text: &str, findings: &mut Findings) {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
-    let mut report = |span: Span, slip: Option<Slip>| {
-        slip.map(|(problem, fix)| findings.error(span, problem, fix))
-    };
-    let mut previous: Option<(Token, Span)> = None;
-    let mut in_object = Vec::new();
+    let mut context = Context::default();
     let mut scanned = 0;
+
     loop {
         let token = scanner.scan();
         let start = text.floor_char_boundary(scanner.token_start());
-        if let Some(at) =
-            text[scanned.min(start)..start].find(|c| !matches!(c, ' ' | '\t' | '\r' | '\n'))
-        {
-            report(
-                Span::at(scanned + at),
-                Some(("this is not a plain space", "retype it as a space")),
-            );
+
+        let gap = &text[scanned.min(start)..start];
+        if let Some(offset) = gap.find(|c| !matches!(c, ' ' | '\t' | '\r' | '\n')) {
+            findings.add_error(Span::at(scanned + offset), Slip::OddSpace.into());
         }
+
         let Ok(Some(token)) = token else {
-            report(Span::at(start), unscannable(&text[start..]));
+            if let Some(slip) = slip_in_first_character(&text[start..]) {
+                findings.add_error(Span::at(start), slip.into());
+            }
             return;
         };
-        let span = Span {
-            start,
-            end: text.floor_char_boundary(scanner.token_end()),
+
+        let end = text.floor_char_boundary(scanner.token_end());
+        let span = Span { start, end };
+        if let Some(slip) = slip_in_token(&token, &text[start..end]) {
+            findings.add_error(span, slip.into());
+        }
+        if let Some((place, slip)) = context.slip_before(text, &token, span) {
+            findings.add_error(place, slip.into());
+        }
+
+        context.pass(token, span);
+        scanned = end;
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Slip {
+    OddSpace,
+    CurlyQuote,
+    Dash,
+    CodeFence,
+    Comment,
+    MergeConflict,
+    InvisibleCharacter,
+    ForeignKeyword,
+    BareWord,
+    SingleQuotes,
+    ControlCharacter,
+    NumberSpelling,
+    TrailingComma,
+    DecimalComma,
+    MissingSeparator,
+}
+
+impl From<Slip> for Mistake {
+    fn from(slip: Slip) -> Self {
+        match slip {
+            Slip::OddSpace => Self::new("this is not a plain space", "retype it as a space"),
+            Slip::CurlyQuote => {
+                Self::new("this is a curly quote", "use straight double quotes: \"")
+            }
+            Slip::Dash => Self::new("this is a dash, not a minus sign", "use the hyphen: -"),
+            Slip::CodeFence => Self::new(
+                "this looks like a Markdown code fence",
+                "delete the lines with the backticks",
+            ),
+            Slip::Comment => Self::new(
+                "JSON has no comments",
+                "remove it, or move it into a label or description",
+            ),
+            Slip::MergeConflict => Self::new(
+                "this looks like a merge conflict, or is not JSON",
+                "resolve the conflict",
+            ),
+            Slip::InvisibleCharacter => {
+                Self::new("there is an invisible character here", "delete it")
+            }
+            Slip::ForeignKeyword => Self::new(
+                "JSON does not know this word",
+                "write true, false or null, in small letters",
+            ),
+            Slip::BareWord => Self::new("this needs quotes", "put it in double quotes"),
+            Slip::SingleQuotes => Self::new("JSON has no single quotes", "use double quotes"),
+            Slip::ControlCharacter => Self::new(
+                "this text holds a line break or a tab",
+                "close the quote, or write \\n or \\t",
+            ),
+            Slip::NumberSpelling => Self::new(
+                "JSON does not allow this spelling of a number",
+                "write it like 12, -0.5 or 1e3",
+            ),
+            Slip::TrailingComma => Self::new(
+                "JSON allows no comma after the last item",
+                "remove this comma",
+            ),
+            Slip::DecimalComma => Self::new(
+                "this looks like a decimal comma",
+                "write a point, as in 1.5, and no thousands separator",
+            ),
+            Slip::MissingSeparator => {
+                Self::new("a comma or a colon is missing after this", "add it")
+            }
+        }
+    }
+}
+
+fn slip_in_first_character(text: &str) -> Option<Slip> {
+    match text.chars().next()? {
+        '“' | '”' | '„' | '‘' | '’' | '«' | '»' => Some(Slip::CurlyQuote),
+        '−' | '–' => Some(Slip::Dash),
+        '`' => Some(Slip::CodeFence),
+        '#' => Some(Slip::Comment),
+        '<' | '=' | '>' => Some(Slip::MergeConflict),
+        '\u{feff}' | '\u{200b}' => Some(Slip::InvisibleCharacter),
+        _ => None,
+    }
+}
+
+fn slip_in_token(token: &Token, spelling: &str) -> Option<Slip> {
+    match token {
+        Token::CommentLine(_) | Token::CommentBlock(_) => Some(Slip::Comment),
+        Token::Word("True" | "False" | "TRUE" | "FALSE" | "None" | "NULL" | "Null") => {
+            Some(Slip::ForeignKeyword)
+        }
+        Token::Word(_) => slip_in_first_character(spelling).or(Some(Slip::BareWord)),
+        Token::String(_) if spelling.starts_with('\'') => Some(Slip::SingleQuotes),
+        Token::String(_) if spelling.contains(|c: char| c < ' ') => Some(Slip::ControlCharacter),
+        Token::Number(_) if serde_json::from_str::<IgnoredAny>(spelling).is_err() => {
+            Some(Slip::NumberSpelling)
+        }
+        _ => None,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Container {
+    Object,
+    Array,
+}
+
+/// What has come before a token, which decides whether the token may stand there.
+#[derive(Default)]
+struct Context<'a> {
+    /// The last token that was no comment.
+    previous: Option<(Token<'a>, Span)>,
+    /// What has been opened and not yet closed, outermost first.
+    open: Vec<Container>,
+}
+
+impl<'a> Context<'a> {
+    /// The slip between the previous token and this one. Its place is the previous token.
+    fn slip_before(&self, text: &str, token: &Token, span: Span) -> Option<(Span, Slip)> {
+        let (previous, place) = self.previous.as_ref()?;
+        let container = *self.open.last()?;
+
+        // In an array, `1,5` is two numbers. In an object it can only be meant as one.
+        let is_inside_a_number = container == Container::Object
+            && text[..place.start].ends_with(|c: char| c.is_ascii_digit())
+            && place.end == span.start;
+
+        let slip = match (previous, token) {
+            (Token::Comma, Token::CloseBrace | Token::CloseBracket) => Slip::TrailingComma,
+            (Token::Comma, Token::Number(_)) if is_inside_a_number => Slip::DecimalComma,
+            _ if ends_a_value(previous) && begins_a_value(token) => Slip::MissingSeparator,
+            _ => return None,
         };
-        scanned = span.end;
-        report(span, spelling(&token, &text[span.start..span.end]));
-        let is_inside = !in_object.is_empty();
+        Some((*place, slip))
+    }
+
+    fn pass(&mut self, token: Token<'a>, span: Span) {
         match token {
-            Token::CommentLine(_) | Token::CommentBlock(_) => continue,
-            Token::OpenBrace | Token::OpenBracket => in_object.push(token == Token::OpenBrace),
-            Token::CloseBrace | Token::CloseBracket => drop(in_object.pop()),
+            Token::CommentLine(_) | Token::CommentBlock(_) => return,
+            Token::OpenBrace => self.open.push(Container::Object),
+            Token::OpenBracket => self.open.push(Container::Array),
+            Token::CloseBrace | Token::CloseBracket => {
+                self.open.pop();
+            }
             _ => {}
         }
-        if let Some((before, at)) = previous.as_ref().filter(|_| is_inside) {
-            let glued =
-                text[..at.start].ends_with(|c: char| c.is_ascii_digit()) && at.end == span.start;
-            report(
-                *at,
-                sequence(before, &token, glued && in_object.last() == Some(&true)),
-            );
-        }
-        previous = Some((token, span));
+        self.previous = Some((token, span));
     }
 }
 
-fn unscannable(rest: &str) -> Option<Slip> {
-    match rest.chars().next()? {
-        '“' | '”' | '„' | '‘' | '’' | '«' | '»' => {
-            Some(("this is a curly quote", "use straight double quotes: \""))
-        }
-        '−' | '–' => Some(("this is a dash, not a minus sign", "use the hyphen: -")),
-        '`' => Some((
-            "this looks like a Markdown code fence",
-            "delete the lines with the backticks",
-        )),
-        '#' => Some((
-            "JSON has no comments",
-            "remove it, or move it into a label or description",
-        )),
-        '<' | '=' | '>' => Some((
-            "this looks like a merge conflict, or is not JSON",
-            "resolve the conflict",
-        )),
-        '\u{feff}' | '\u{200b}' => Some(("there is an invisible character here", "delete it")),
-        _ => None,
-    }
+fn begins_a_value(token: &Token) -> bool {
+    is_scalar(token) || matches!(token, Token::OpenBrace | Token::OpenBracket)
 }
 
-fn spelling(token: &Token, raw: &str) -> Option<Slip> {
-    match token {
-        Token::CommentLine(_) | Token::CommentBlock(_) => unscannable("#"),
-        Token::Word("True" | "False" | "TRUE" | "FALSE" | "None" | "NULL" | "Null") => Some((
-            "JSON does not know this word",
-            "write true, false or null, in small letters",
-        )),
-        Token::Word(_) => {
-            unscannable(raw).or(Some(("this needs quotes", "put it in double quotes")))
-        }
-        Token::String(_) if raw.starts_with('\'') => {
-            Some(("JSON has no single quotes", "use double quotes"))
-        }
-        Token::String(_) if raw.contains(|c: char| c < ' ') => Some((
-            "this text holds a line break or a tab",
-            "close the quote, or write \\n or \\t",
-        )),
-        Token::Number(_) if serde_json::from_str::<serde::de::IgnoredAny>(raw).is_err() => Some((
-            "JSON does not allow this spelling of a number",
-            "write it like 12, -0.5 or 1e3",
-        )),
-        _ => None,
-    }
+fn ends_a_value(token: &Token) -> bool {
+    is_scalar(token) || matches!(token, Token::CloseBrace | Token::CloseBracket)
 }
 
-fn sequence(before: &Token, token: &Token, glued_in_object: bool) -> Option<Slip> {
-    let is_scalar = |t: &Token| {
-        matches!(
-            t,
-            Token::String(_) | Token::Number(_) | Token::Boolean(_) | Token::Null
-        )
-    };
-    let closes = |t: &Token| matches!(t, Token::CloseBrace | Token::CloseBracket);
-    let opens = matches!(token, Token::OpenBrace | Token::OpenBracket);
-    match (before, token) {
-        (Token::Comma, _) if closes(token) => Some((
-            "JSON allows no comma after the last item",
-            "remove this comma",
-        )),
-        (Token::Comma, Token::Number(_)) if glued_in_object => Some((
-            "this looks like a decimal comma",
-            "write a point, as in 1.5, and no thousands separator",
-        )),
-        _ if (is_scalar(before) || closes(before)) && (is_scalar(token) || opens) => {
-            Some(("a comma or a colon is missing after this", "add it"))
-        }
-        _ => None,
-    }
+fn is_scalar(token: &Token) -> bool {
+    matches!(
+        token,
+        Token::String(_) | Token::Number(_) | Token::Boolean(_) | Token::Null
+    )
 }
