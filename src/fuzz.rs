@@ -1,4 +1,6 @@
-//! What the fuzzer and the property tests feed: any bytes into each parser, and then into what uses its result.
+//! The entry points of the fuzzer and the property tests.
+//!
+//! Each feeds any bytes into a parser, and then into what uses its result. It must not panic.
 
 use std::sync::{Arc, LazyLock};
 
@@ -18,69 +20,79 @@ static GRAPH: LazyLock<Arc<Graph>> = LazyLock::new(|| {
         .unwrap_or_default()
 });
 
+/// The bytes are taken for a Dale scenario, a PLC scenario and a topology.
 pub fn files(bytes: &[u8]) {
-    for name in ["grid-limit.scenario.json", "PMP-101-START-001.json"] {
-        let scenario = Scenario::parse(Source::decode(name, bytes));
-        for found in Plan::resolve(&scenario, &GRAPH).1.iter().take(5) {
-            assert!(!found.render(&scenario.source, 80).contains('\x1b'));
-        }
-        // What is accepted is JSON to a second parser too.
-        assert!(scenario.is_broken() || crate::author::tidy(&scenario.source.text).is_ok());
-        assert!(
-            scenario
-                .steps
-                .iter()
-                .all(|step| !step.canonical_summary().is_empty())
-        );
-        scenario.redacted(&GRAPH);
-    }
+    scenario_file("grid-limit.scenario.json", bytes);
+    scenario_file("PMP-101-START-001.json", bytes);
+
     let topology = Topology::parse(Source::decode("site.topology.json", bytes));
-    assert!(
-        topology
-            .findings
-            .iter()
-            .take(5)
-            .all(|found| !found.render(&topology.source, 80).is_empty())
-    );
+    for found in topology.findings.iter().take(5) {
+        assert!(!found.render(&topology.source, 80).is_empty());
+    }
+}
+
+fn scenario_file(name: &str, bytes: &[u8]) {
+    let scenario = Scenario::parse(Source::decode(name, bytes));
+
+    // No escape from the file reaches the terminal.
+    let (_, findings) = Plan::resolve(&scenario, &GRAPH);
+    for found in findings.iter().take(5) {
+        assert!(!found.render(&scenario.source, 80).contains('\x1b'));
+    }
+
+    // What is accepted is JSON to a second parser too.
+    assert!(scenario.is_broken() || crate::author::tidy(&scenario.source.text).is_ok());
+
+    for step in &scenario.steps {
+        assert!(!step.canonical_summary().is_empty());
+    }
+    scenario.redacted(&GRAPH);
 }
 
 /// However the bytes are cut into frames, the same signals come of them.
 pub fn hub(bytes: &[u8]) {
-    let decode = |size: usize| {
-        let (mut decoder, mut signals) = (Decoder::new(&GRAPH), Vec::new());
+    let decode = |frame_size: usize| {
+        let mut decoder = Decoder::new(&GRAPH);
+        let mut signals = Vec::new();
         let ended = bytes
-            .chunks(size)
+            .chunks(frame_size)
             .try_for_each(|chunk| decoder.feed(chunk, &mut signals));
         (signals, ended)
     };
-    assert_eq!(decode(bytes.len().max(1)), decode(1 + bytes.len() % 7));
+
+    let in_one_frame = decode(bytes.len().max(1));
+    let in_small_frames = decode(1 + bytes.len() % 7);
+    assert_eq!(in_one_frame, in_small_frames);
 }
 
 /// The bytes are taken for a whole file, and for the events after a good header.
 pub fn run_file(bytes: &[u8]) {
-    let header = RUN
-        .split_inclusive('\n')
-        .next()
-        .unwrap_or_default()
-        .as_bytes();
-    for run in [bytes, &[header, bytes].concat()]
-        .into_iter()
-        .filter_map(|file| Run::read(file, String::new()).ok())
-    {
-        assert!(!run.is_green() || run.attempts.iter().all(Option::is_some));
-        assert!(Diff::between(&run, &run).members.is_empty());
-        let assessment = assess(&run, &Current::default());
-        let run = Arc::new(run);
-        let book = ReportSet::of(Report { run, assessment });
-        for format in [
-            Format::Md,
-            Format::Json,
-            Format::Junit,
-            Format::Html,
-            Format::Csv,
-        ] {
-            assert!(book.render(format).is_ok());
+    let header = RUN.split_inclusive('\n').next().unwrap_or_default();
+    let after_header = [header.as_bytes(), bytes].concat();
+
+    for file in [bytes, &after_header] {
+        if let Ok(run) = Run::read(file, String::new()) {
+            use_run(run);
         }
+    }
+}
+
+/// Any run that opens can be compared, assessed and reported on.
+fn use_run(run: Run) {
+    assert!(!run.is_green() || run.attempts.iter().all(Option::is_some));
+    assert!(Diff::between(&run, &run).members.is_empty());
+
+    let assessment = assess(&run, &Current::default());
+    let run = Arc::new(run);
+    let reports = ReportSet::of(Report { run, assessment });
+    for format in [
+        Format::Md,
+        Format::Json,
+        Format::Junit,
+        Format::Html,
+        Format::Csv,
+    ] {
+        assert!(reports.render(format).is_ok());
     }
 }
 
@@ -94,28 +106,41 @@ mod tests {
 
     /// A sample with a few slices replaced by other slices of it, or by any bytes.
     fn damaged(sample: &'static str) -> impl Strategy<Value = Vec<u8>> {
-        let (length, bytes) = (sample.len(), sample.as_bytes());
-        let slice = (0..length, 0..30_usize)
-            .prop_map(move |(at, size)| bytes[at..length.min(at + size)].to_vec());
-        let edit = (
-            0..length,
-            0..12_usize,
-            prop_oneof![slice, prop::collection::vec(any::<u8>(), 0..4)],
-        );
+        let bytes = sample.as_bytes();
+        let length = bytes.len();
+
+        let own_slice = (0..length, 0..30_usize)
+            .prop_map(move |(start, size)| bytes[start..length.min(start + size)].to_vec());
+        let replacement = prop_oneof![own_slice, prop::collection::vec(any::<u8>(), 0..4)];
+        let edit = (0..length, 0..12_usize, replacement);
+
         prop::collection::vec(edit, 1..4).prop_map(move |edits| {
-            edits
-                .into_iter()
-                .fold(bytes.to_vec(), |mut text, (at, size, new)| {
-                    text.splice(at.min(text.len())..text.len().min(at + size), new);
-                    text
-                })
+            let mut text = bytes.to_vec();
+            for (start, size, replacement) in edits {
+                let end = text.len().min(start + size);
+                text.splice(start.min(end)..end, replacement);
+            }
+            text
         })
     }
 
+    /// How many whole lines of a run file, which may be cut short, hold changes of values.
+    fn whole_frames(file: &[u8]) -> usize {
+        file.split_inclusive(|byte| *byte == b'\n')
+            .filter(|line| line.starts_with(br#"{"changes""#) && line.ends_with(b"\n"))
+            .count()
+    }
+
+    fn has_finish(file: &[u8]) -> bool {
+        String::from_utf8_lossy(file).contains(r#"{"finished""#)
+    }
+
+    /// A handshake, a ping, a failed call, a contract's change and a close.
     const RECORDS: &str = concat!(
         "{}\x1e{\"type\":6}\x1e{\"type\":3,\"invocationId\":\"7\",\"error\":\"no\"}\x1e",
-        r#"{"type":1,"target":"ServiceProviderContractChanged","arguments":[{"serviceProviderIdentifier":"sp_0","#,
-        r#""serviceIdentifier":"svc_0","contractIdentifier":"Alarm","value":{"é":[1,2.5]}}]}"#,
+        r#"{"type":1,"target":"ServiceProviderContractChanged","arguments":[{"#,
+        r#""serviceProviderIdentifier":"sp_0","serviceIdentifier":"svc_0","#,
+        r#""contractIdentifier":"Alarm","value":{"é":[1,2.5]}}]}"#,
         "\x1e{\"type\":7}\x1e",
     );
 
@@ -135,7 +160,9 @@ mod tests {
         }
 
         #[test]
-        fn any_bytes_from_the_hub_decode_the_same_in_any_frames(bytes in prop_oneof![any::<Vec<u8>>(), damaged(RECORDS)]) {
+        fn any_bytes_from_the_hub_decode_the_same_in_any_frames(
+            bytes in prop_oneof![any::<Vec<u8>>(), damaged(RECORDS)],
+        ) {
             hub(&bytes);
         }
     }
@@ -144,20 +171,26 @@ mod tests {
         #![proptest_config(seeded(60))]
 
         #[test]
-        fn a_damaged_run_file_is_reported_on_or_refused(bytes in prop_oneof![1 => any::<Vec<u8>>(), 5 => damaged(RUN)]) {
+        fn a_damaged_run_file_is_reported_on_or_refused(
+            bytes in prop_oneof![1 => any::<Vec<u8>>(), 5 => damaged(RUN)],
+        ) {
             run_file(&bytes);
         }
 
         #[test]
-        fn a_record_cut_at_any_byte_opens_with_what_it_has_and_never_as_passed(cut in 0..RUN.len() - 1) {
+        fn a_record_cut_at_any_byte_opens_with_what_it_has_and_never_as_passed(
+            cut in 0..RUN.len() - 1,
+        ) {
             let kept = &RUN.as_bytes()[..cut];
+            let has_header = cut >= RUN.find('\n').unwrap();
+
             let opened = Run::read(kept, String::new());
-            prop_assert_eq!(opened.is_ok(), cut >= RUN.find('\n').unwrap());
+
+            prop_assert_eq!(opened.is_ok(), has_header);
             if let Ok(run) = opened {
-                let whole_lines = RUN.split_inclusive('\n').take(kept.iter().filter(|byte| **byte == b'\n').count());
-                let count = |kind: &str| whole_lines.clone().filter(|line| line.starts_with(kind)).count();
-                prop_assert!(run.timeline.frames().len() >= count(r#"{"changes""#), "a frame is lost");
-                prop_assert!(run.status() == Status::Canceled || kept.windows(11).any(|bytes| bytes == br#"{"finished""#), "it has a result");
+                prop_assert!(run.timeline.frames().len() >= whole_frames(kept), "a frame is lost");
+                let is_canceled = run.status() == Status::Canceled;
+                prop_assert!(is_canceled || has_finish(kept), "it has a result");
             }
         }
     }

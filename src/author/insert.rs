@@ -1,20 +1,28 @@
 //! Adds one step to a Dale file, and leaves every other byte as it was.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use serde_json::Value;
 
-use crate::model::{Address, Format, Graph, duration};
-use crate::scenario::{Action, Particulars, Plan, Scenario, Source, lint};
+use super::Addition;
+use super::error::InsertError;
+use crate::model::Graph;
+use crate::scenario::{Action, Particulars, Plan, Scenario, Source, Span, Step};
 
-#[derive(Clone, Debug)]
-pub struct Addition {
-    pub address: Address,
-    pub value: Value,
-    /// A write to keep, as opposed to a check.
-    pub is_write: bool,
+/// A part of the file's text, and what is to stand there instead.
+struct Edit {
+    span: Span,
+    text: String,
 }
 
-/// The file's new bytes, with the step after the entry `after`, or first among the steps if that is in the setup.
+impl Edit {
+    fn insertion(offset: usize, text: String) -> Self {
+        Self {
+            span: Span::at(offset),
+            text,
+        }
+    }
+}
+
+/// [`insert_step`], with its error in words.
 pub fn insert(
     bytes: &[u8],
     scenario: &Scenario,
@@ -22,185 +30,233 @@ pub fn insert(
     after: Option<usize>,
     addition: &Addition,
 ) -> Result<Vec<u8>, String> {
+    insert_step(bytes, scenario, graph, after, addition).map_err(|error| error.to_string())
+}
+
+/// The file's new bytes, with the addition after the step at position `after`. A write that would
+/// land in the setup goes first among the steps instead.
+pub fn insert_step(
+    bytes: &[u8],
+    scenario: &Scenario,
+    graph: &Graph,
+    after: Option<usize>,
+    addition: &Addition,
+) -> Result<Vec<u8>, InsertError> {
     let source = Source::decode(&scenario.source.name, bytes);
     if source.hash != scenario.source.hash {
-        return Err(
-            "the file has changed on disk since this run began. Run it again first".to_owned(),
-        );
+        return Err(InsertError::FileChanged);
     }
     // The run's own copy may have secrets hidden, which moves its spans.
     let scenario = Scenario::parse(source);
-    let setup = scenario.setup_len();
-    let position = after.map_or(0, |step| step + 1).max(setup);
-    if !addition.is_write && position > after.map_or(0, |step| step + 1) {
-        return Err("a check cannot stand inside the setup. Step to its end first".to_owned());
+
+    let position = after.map_or(0, |step| step + 1);
+    if !addition.is_write {
+        ensure_check_may_stand(&scenario, position)?;
     }
-    let mut earlier = scenario
-        .steps
-        .iter()
-        .take(position)
-        .rev()
-        .filter(|step| !matches!(step.action, Action::Expect(_)));
-    if !addition.is_write
-        && earlier
-            .next()
-            .is_some_and(|step| matches!(step.action, Action::Drive(..)))
-    {
-        return Err(format!(
-            "a check straight after a drive would see the old value; {}",
-            lint::AFTER_DRIVE_FIX
-        ));
-    }
-    let (at, removed, text) = placement(&scenario, position, setup, &step_text(graph, addition)?)?;
-    let old = &scenario.source.text;
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let start = mark + encode(&old[..at], encoding).len();
-    let edited = [
-        &bytes[..start],
-        &encode(&text, encoding),
-        &bytes[start + encode(&old[at..at + removed], encoding).len()..],
-    ]
-    .concat();
+
+    let step = addition.text(graph)?;
+    let edit = place(&scenario, position, &step)?;
+    let edited = apply(bytes, &scenario.source.text, &edit);
+
     let result = Scenario::parse(Source::decode(&scenario.source.name, &edited));
-    match Plan::resolve(&result, graph).1.errors().first() {
-        Some(error) => Err(format!("that would break the file: {}", error.mistake)),
-        None => Ok(edited),
+    let (_, findings) = Plan::resolve(&result, graph);
+    if let Some(error) = findings.errors().first() {
+        return Err(InsertError::WouldBreak(error.mistake.clone()));
     }
+    Ok(edited)
 }
 
-/// Where the text goes, how many bytes it replaces, and the text with its comma and layout.
-fn placement(
-    scenario: &Scenario,
-    position: usize,
-    setup: usize,
-    step: &str,
-) -> Result<(usize, usize, String), String> {
+fn ensure_check_may_stand(scenario: &Scenario, position: usize) -> Result<(), InsertError> {
+    if position < scenario.setup_len() {
+        return Err(InsertError::CheckInSetup);
+    }
+
+    // Other checks take no time, so they do not let a drive take effect.
+    let earlier = scenario.steps.iter().take(position);
+    let mut actions = earlier.map(|step| &step.action);
+    let last_other = actions.rfind(|action| !matches!(action, Action::Expect(_)));
+    if matches!(last_other, Some(Action::Drive(..))) {
+        return Err(InsertError::CheckAfterDrive);
+    }
+    Ok(())
+}
+
+/// The edit that puts `step` at a position among all the steps, and never inside the setup.
+fn place(scenario: &Scenario, position: usize, step: &str) -> Result<Edit, InsertError> {
     let Particulars::Dale {
         steps_span,
         root_span,
         ..
-    } = &scenario.particulars
+    } = scenario.particulars
     else {
-        return Err("checks cannot be added to a PLC scenario".to_owned());
+        return Err(InsertError::NotDale);
     };
-    let source = &scenario.source;
-    // What stands between a thing and the token before it.
-    let lead = |at: usize| &source.text[source.text[..at].trim_end().len()..at];
-    let spacing = |at: usize| match lead(at).rfind('\n') {
-        Some(newline) => &lead(at)[newline - usize::from(lead(at)[..newline].ends_with('\r'))..],
-        None => " ",
-    };
-    Ok(
-        match (
-            scenario.steps[setup..].first(),
-            position > setup,
-            steps_span,
-        ) {
-            (Some(_), true, _) => {
-                let before = scenario.steps[position - 1].span;
-                (before.end, 0, format!(",{}{step}", spacing(before.start)))
-            }
-            (Some(first), false, _) => (
-                first.span.start,
-                0,
-                format!("{step},{}", spacing(first.span.start)),
-            ),
-            (None, _, Some(span)) if source.slice(*span).starts_with('[') => {
-                (span.start + 1, 0, step.to_owned())
-            }
-            (None, _, Some(null)) => (null.start, null.end - null.start, format!("[{step}]")),
-            (None, _, None) => {
-                let (inside, close) = (root_span.start + 1, root_span.end - 1);
-                let first_key = source.text.len() - source.text[inside..].trim_start().len();
-                (
-                    close - lead(close).len(),
-                    0,
-                    format!(",{}\"steps\": [{step}]", spacing(first_key)),
-                )
-            }
-        },
-    )
-}
+    let text = &scenario.source.text;
 
-fn step_text(
-    graph: &Graph,
-    Addition {
-        address,
-        value,
-        is_write,
-    }: &Addition,
-) -> Result<String, String> {
-    let (member, schema, path) = (
-        &graph[address.member],
-        graph.schema(address),
-        Value::from(graph.path(address)),
-    );
-    if graph.is_secret(address) || schema.has_secret() {
-        return Err("that value is write-only, and stays out of the file".to_owned());
+    let setup = scenario.setup_len();
+    let steps = &scenario.steps[setup..];
+    if !steps.is_empty() {
+        return Ok(among_steps(
+            text,
+            steps,
+            position.saturating_sub(setup),
+            step,
+        ));
     }
-    let field = Some(address.fields.join(".")).filter(|field| !field.is_empty());
-    let field = field
-        .map(|field| format!(", \"field\": {}", Value::from(field)))
-        .unwrap_or_default();
-    let end = format!(
-        "\"logicBlock\": {}, \"contract\": {}{field}",
-        Value::from(&*member.block),
-        Value::from(&*member.name)
-    );
-    Ok(match (is_write, member.contract().is_some()) {
-        (true, true) => format!("{{ \"serviceProviderSet\": {{ {end} }}, \"value\": {value} }}"),
-        (true, false) => format!("{{ \"set\": {path}, \"value\": {value} }}"),
-        (false, true) => format!(
-            "{{ \"serviceProviderExpect\": {{ {end}, {} }} }}",
-            comparator(schema.format, value)?
-        ),
-        (false, false) => {
-            format!(
-                "{{ \"expect\": {{ \"property\": {path}, {} }} }}",
-                comparator(schema.format, value)?
-            )
+
+    let edit = match steps_span {
+        Some(list) if scenario.source.slice(list).starts_with('[') => {
+            Edit::insertion(list.start + 1, step.to_owned())
         }
-    })
+        Some(null) => Edit {
+            span: null,
+            text: format!("[{step}]"),
+        },
+        None => under_new_key(text, root_span, step),
+    };
+    Ok(edit)
 }
 
-fn comparator(format: Format, value: &Value) -> Result<String, String> {
-    Ok(match (value, format) {
-        (Value::Array(_) | Value::Object(_), _) => {
-            return Err("only a single value can be checked. Pick a field".into());
-        }
-        (Value::String(_), Format::DateTime | Format::Uuid) => "\"notEquals\": null".to_owned(),
-        (Value::String(text), Format::Duration) => {
-            format!(
-                "\"equals\": {}",
-                Value::from(
-                    duration::from_iso(text).map_or_else(|| text.clone(), duration::to_clock)
-                )
-            )
-        }
-        // Six digits, and a tolerance that covers the rest.
-        (Value::Number(number), _)
-            if number.as_f64().is_some_and(|number| number.fract() != 0.0) =>
-        {
-            let scientific = format!("{:.5e}", number.as_f64().unwrap_or_default());
-            let power: i32 = scientific
-                .split_once('e')
-                .and_then(|(_, power)| power.parse().ok())
-                .unwrap_or_default();
-            format!(
-                "\"equals\": {}, \"tolerance\": 1e{}",
-                Value::from(scientific.parse::<f64>().ok()),
-                power - 5
-            )
-        }
-        _ => format!("\"equals\": {value}"),
-    })
+/// Puts `step` at `index` among the others, laid out like its neighbour.
+fn among_steps(text: &str, steps: &[Step], index: usize, step: &str) -> Edit {
+    if index == 0 {
+        let next = steps[0].span;
+        let spacing = spacing_before(text, next.start);
+        return Edit::insertion(next.start, format!("{step},{spacing}"));
+    }
+
+    let previous = steps[index - 1].span;
+    let spacing = spacing_before(text, previous.start);
+    Edit::insertion(previous.end, format!(",{spacing}{step}"))
+}
+
+/// Adds `steps` as the last key of the file, laid out like its first key.
+fn under_new_key(text: &str, root: Span, step: &str) -> Edit {
+    let from_first_key = text[root.start + 1..].trim_start();
+    let spacing = spacing_before(text, text.len() - from_first_key.len());
+
+    let end_of_last_value = text[..root.end - 1].trim_end().len();
+    Edit::insertion(end_of_last_value, format!(",{spacing}\"steps\": [{step}]"))
+}
+
+/// The line end and the indent before a token, or one space if it does not begin a line.
+fn spacing_before(text: &str, offset: usize) -> &str {
+    let before = &text[..offset];
+    let gap = &before[before.trim_end().len()..];
+    let Some(line_feed) = gap.rfind('\n') else {
+        return " ";
+    };
+
+    if gap[..line_feed].ends_with('\r') {
+        &gap[line_feed - 1..]
+    } else {
+        &gap[line_feed..]
+    }
+}
+
+/// Makes the edit in the file's own bytes, so that its encoding and its byte order mark stay.
+/// `text` is those bytes, decoded.
+fn apply(bytes: &[u8], text: &str, edit: &Edit) -> Vec<u8> {
+    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let start = mark_length + encode(&text[..edit.span.start], encoding).len();
+    let end = start + encode(&text[edit.span.start..edit.span.end], encoding).len();
+
+    [
+        &bytes[..start],
+        &encode(&edit.text, encoding),
+        &bytes[end..],
+    ]
+    .concat()
 }
 
 /// encoding_rs decodes UTF-16 but does not encode it.
 fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
-    match encoding {
-        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ => text.as_bytes().to_vec(),
+    if encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        text.as_bytes().to_vec()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::testing::{dale, parse};
+
+    /// One block, `Tank`, with a number, a secret and an input.
+    fn graph() -> Graph {
+        let service = json!({"identifier": "Tank", "serviceProperties": [
+            {"identifier": "Level", "schema": {"type": "number"}},
+            {"identifier": "Pin", "schema": {"type": "integer", "writeOnly": true}},
+        ]});
+        let block = json!({
+            "name": "Tank",
+            "services": [service],
+            "contracts": [{"identifier": "Inflow"}],
+            "contractMappings": [{"contractIdentifier": "Inflow"}],
+        });
+        Graph::from_configuration(&json!({"logicBlocks": [block]}).to_string()).unwrap()
+    }
+
+    /// The text of a scenario with these keys, after a check is added behind its first entry.
+    fn with_check(keys: Value, path: &str, value: Value) -> Result<String, InsertError> {
+        let graph = graph();
+        let text = dale(keys);
+        let check = Addition {
+            address: graph.find(path).unwrap(),
+            value,
+            is_write: false,
+        };
+
+        let bytes = insert_step(text.as_bytes(), &parse(&text), &graph, Some(0), &check)?;
+        Ok(String::from_utf8(bytes).unwrap())
+    }
+
+    fn set_level() -> Value {
+        json!({"set": "Tank.Level", "value": 1})
+    }
+
+    #[test]
+    fn a_fraction_is_checked_to_six_digits() {
+        let keys = json!({"steps": [set_level()]});
+
+        let text = with_check(keys, "Tank.Level", json!(12.345_678_9)).unwrap();
+
+        assert!(
+            text.contains(r#""equals": 12.3457, "tolerance": 1e-4"#),
+            "{text}"
+        );
+    }
+
+    #[test]
+    fn a_check_is_refused_inside_the_setup() {
+        let keys = json!({"setup": [set_level(), set_level()]});
+
+        let result = with_check(keys, "Tank.Level", json!(1));
+
+        assert_eq!(result, Err(InsertError::CheckInSetup));
+    }
+
+    #[test]
+    fn a_check_is_refused_straight_after_a_drive() {
+        let inflow = json!({"logicBlock": "Tank", "contract": "Inflow"});
+        let keys = json!({"steps": [{"serviceProviderSet": inflow, "value": 1}]});
+
+        let result = with_check(keys, "Tank.Level", json!(1));
+
+        assert_eq!(result, Err(InsertError::CheckAfterDrive));
+    }
+
+    #[test]
+    fn a_secret_stays_out_of_the_file() {
+        let keys = json!({"steps": [set_level()]});
+
+        let result = with_check(keys, "Tank.Pin", json!(4711));
+
+        assert_eq!(result, Err(InsertError::Secret));
     }
 }

@@ -14,38 +14,52 @@ enum Sorted<'a> {
 }
 
 pub fn tidy(text: &str) -> serde_json::Result<String> {
-    Ok(serde_json::to_string_pretty(&sort(serde_json::from_str(text)?)?)? + "\n")
+    let root = sorted(serde_json::from_str(text)?)?;
+    Ok(serde_json::to_string_pretty(&root)? + "\n")
 }
 
-fn sort(raw: &RawValue) -> serde_json::Result<Sorted<'_>> {
-    Ok(match raw.get().chars().next() {
-        Some('{') => {
-            let fields: BTreeMap<String, &RawValue> = serde_json::from_str(raw.get())?;
-            Sorted::Object(
-                fields
-                    .into_iter()
-                    .map(|(key, raw)| Ok((key, sort(raw)?)))
-                    .collect::<serde_json::Result<_>>()?,
-            )
+/// Parses one level at a time, so that each scalar stays the raw text that it was.
+fn sorted(raw: &RawValue) -> serde_json::Result<Sorted<'_>> {
+    let text = raw.get();
+
+    if text.starts_with('{') {
+        let mut fields = BTreeMap::new();
+        for (key, field) in serde_json::from_str::<BTreeMap<String, &RawValue>>(text)? {
+            fields.insert(key, sorted(field)?);
         }
-        Some('[') => Sorted::Array(
-            serde_json::from_str::<Vec<&RawValue>>(raw.get())?
-                .into_iter()
-                .map(sort)
-                .collect::<Result<_, _>>()?,
-        ),
-        _ => Sorted::Scalar(raw),
-    })
+        return Ok(Sorted::Object(fields));
+    }
+
+    if text.starts_with('[') {
+        let mut items = Vec::new();
+        for item in serde_json::from_str::<Vec<&RawValue>>(text)? {
+            items.push(sorted(item)?);
+        }
+        return Ok(Sorted::Array(items));
+    }
+
+    Ok(Sorted::Scalar(raw))
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn keys_are_sorted_and_values_keep_their_spelling() {
-        let tidied =
-            super::tidy(r#" {"b": [60.0, 1e2, 18446744073709551617], "a": {"é": "\u00e9"}}"#)
-                .unwrap();
-        let expected = "{\n  \"a\": {\n    \"é\": \"\\u00e9\"\n  },\n  \"b\": [\n    60.0,\n    1e2,\n    18446744073709551617\n  ]\n}\n";
-        assert_eq!(tidied, expected);
+        let untidy = r#" {"b": [60.0, 1e2, 18446744073709551617], "a": {"é": "\u00e9"}}"#;
+        let expected = r#"{
+  "a": {
+    "é": "\u00e9"
+  },
+  "b": [
+    60.0,
+    1e2,
+    18446744073709551617
+  ]
+}
+"#;
+
+        assert_eq!(tidy(untidy).unwrap(), expected);
     }
 }
