@@ -1,7 +1,7 @@
 //! One entry of a scenario, in any dialect, and the texts that describe it.
 //!
-//! Verdicts hold digests of [`Step::canonical_summary`], so a change to its wording makes them
-//! stale.
+//! Stored breakpoints find their steps again by [`Step::canonical_summary`], so its wording should
+//! stay as it is.
 
 use super::{Action, Check, Literal, Name, NameKind, Span, dotnet_number};
 use crate::model::Ticks;
