@@ -74,9 +74,11 @@ fn substance(lab: &Lab, run: Run) -> Value {
     let histories: Vec<_> = histories.collect();
 
     let mut report = lab.workspace.report(run.into()).json();
+
     for key in ["runId", "recordId", "startedAt", "elapsedSeconds"] {
         report[key] = Value::Null;
     }
+
     for section in ["setup", "steps"] {
         for step in report[section].as_array_mut().unwrap() {
             step["elapsedMs"] = Value::Null;
@@ -159,6 +161,7 @@ fn a_step_is_one_entry_and_a_beat_is_one_slice() {
         paused(4, true, None),
         paused(5, false, None),
     ];
+
     assert_eq!(rests[..5], expected);
 }
 
@@ -187,6 +190,7 @@ fn a_run_breaks_at_a_step_on_a_condition_and_at_a_time() {
         paused(4, true, Some("Thermostat.CurrentTemperature >= 19.5")),
         paused(5, false, Some("breakpoint")),
     ];
+
     assert_eq!(rests[1..4], reasons);
     assert!(run.status() == Status::Succeeded && !run.is_green());
 }
@@ -203,6 +207,7 @@ fn a_step_back_replays_hand_made_writes_and_names_its_parent() {
         lab.sample("warm-up"),
         [go(Pace::To(4)), go(Pace::Beat), write, Move::Rewind],
     );
+
     assert_eq!(rests[4], paused(5, false, None));
     assert_eq!(
         (
@@ -212,10 +217,12 @@ fn a_step_back_replays_hand_made_writes_and_names_its_parent() {
         ),
         (Status::Failed, &json!(11.9), 0)
     );
+
     let parent = lab
         .workspace
         .find_run(run.header.parent.as_ref().unwrap())
         .unwrap();
+
     assert_eq!(parent.status(), Status::Failed);
 }
 
@@ -260,6 +267,7 @@ fn nothing_that_is_done_after_a_failure_makes_it_a_pass() {
         [go(Pace::Free)].into_iter().chain(requests.map(afterwards)),
     );
     let stored = Run::open(run.path.as_ref().unwrap()).unwrap();
+
     assert_eq!(
         (
             stored.status(),
@@ -291,7 +299,9 @@ fn a_run_that_was_paused_on_a_real_clock_says_so_and_is_not_verified() {
         lab.workspace
             .report(steer(&lab, job.clone(), moves).0.into())
     };
+
     assert_eq!(report(vec![]).headline(), Headline::Verified);
+
     let paused = report(vec![go(Pace::Step)]);
     assert_eq!(paused.headline(), Headline::NeedsReview);
     assert!(

@@ -173,12 +173,14 @@ fn a_check_is_not_added_after_a_drive_or_to_a_file_that_has_changed() {
             .unwrap_err()
             .contains("straight after a drive")
     );
+
     let addition = Addition {
         address: run.graph.find("Shaver.Enabled").unwrap(),
         value: true.into(),
         is_write: true,
     };
     let changed = format!("{} ", run.header.text);
+
     assert!(
         insert(
             changed.as_bytes(),

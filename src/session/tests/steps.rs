@@ -28,6 +28,7 @@ fn explanation(run: &Run) -> String {
 #[test]
 fn the_samples_pass_with_either_engine_and_agree_on_times_and_values() {
     let lab = Lab::new();
+
     for id in ["warm-up", "grid-limit", "battery-reserve"] {
         let ours = lab.run(lab.sample(id));
         let theirs = lab.run(Job {
@@ -52,6 +53,7 @@ fn the_samples_pass_with_either_engine_and_agree_on_times_and_values() {
 #[test]
 fn each_comparator_passes_and_fails_where_it_should() {
     let lab = Lab::new();
+
     for (mut check, holds) in [
         (json!({"above": 19.99}), true),
         (json!({"above": 20}), false),
@@ -81,11 +83,9 @@ fn every_change_inside_an_advance_is_recorded_with_its_time_watched_or_not() {
     let lab = Lab::new();
     let run = lab.run_dale(heating(json!([{"advance": {"seconds": 3.5}}])));
     let stored = Run::open(run.path.as_ref().unwrap()).unwrap();
-    let energy = stored.timeline.history(
-        &stored.graph,
-        &stored.graph.find("Thermostat.EnergyUsedKwh").unwrap(),
-        usize::MAX,
-    );
+    let member = stored.graph.find("Thermostat.EnergyUsedKwh").unwrap();
+    let energy = stored.timeline.history(&stored.graph, &member, usize::MAX);
+
     assert_eq!(
         energy,
         [(0, 0.0), (1, 0.002), (2, 0.004), (3, 0.006)]
@@ -104,6 +104,7 @@ fn a_failed_check_says_how_near_which_way_and_what_the_skipped_checks_would_have
         {"advance": {"seconds": 1}},
         {"expect": {"property": ROOM, "above": 0}},
     ])));
+
     assert_eq!(
         (run.status(), run.step_status(4)),
         (Status::Failed, StepStatus::Skipped)
@@ -124,16 +125,19 @@ fn waits_and_settles_end_on_their_condition_or_their_budget() {
             json!([{"waitUntil": {"property": ROOM, "above": 20.45}, "timeoutSeconds": budget}]),
         ))
     };
+
     assert_eq!(
         (wait(4.5).status(), wait(4.5).virtual_elapsed(2)),
         (Status::Succeeded, Some(Ticks::whole_seconds(5)))
     );
     assert!(explanation(&wait(4.0)).contains("it came closest at 4 s, with 20.4 °C"));
+
     let settle = |path: &str| {
         lab.run_dale(heating(
             json!([{"settle": {"until": [path], "maxSeconds": 5}}]),
         ))
     };
+
     assert_eq!(
         settle("Thermostat.Status").virtual_elapsed(2),
         Some(Ticks::whole_seconds(2))
@@ -147,8 +151,10 @@ fn a_check_straight_after_a_drive_sees_the_old_value_and_is_racy() {
     let after_drive =
         |step: Value| lab.run_dale(json!({"topology": "site", "steps": [drive(40), step]}));
     let stale = after_drive(json!({"expect": {"property": "Shaver.GridPower", "equals": 0}}));
+
     assert!(stale.status() == Status::Succeeded && stale.is_racy());
     assert!(explanation(&stale).contains("saw Shaver.GridPower as 0 kW, and it was truly 40 kW"));
+
     let waited = after_drive(json!({"waitUntil": {"property": "Shaver.GridPower", "equals": 40}}));
     assert_eq!(
         (waited.virtual_elapsed(1), waited.is_racy()),
@@ -162,12 +168,14 @@ fn an_output_that_was_never_written_fails_every_check() {
         "serviceProviderExpect": {"logicBlock": "Shaver", "contract": "Alarm", "notEquals": true},
     });
     let run = Lab::new().run_dale(json!({"topology": "site", "steps": [check]}));
+
     assert!(explanation(&run).contains("never written"));
 }
 
 #[test]
 fn the_known_traps_are_named() {
     let lab = Lab::new();
+
     for (step, trap) in [
         (
             json!({"expect": {"property": "Battery.State", "equals": "standby"}}),
@@ -194,11 +202,13 @@ fn nothing_is_written_when_a_path_or_the_topology_is_wrong() {
         json!([{"expect": {"property": "Thermostat.Nope", "above": 1}}]),
     ));
     let lost = lab.run_dale(json!({"topology": "sight", "setup": [{"set": ROOM, "value": 1}]}));
+
     assert_eq!(
         (typo.status(), lost.status()),
         (Status::Failed, Status::TopologyMismatch)
     );
     assert!(typo.writes.is_empty() && lost.writes.is_empty());
+
     let mut in_place = lab.sample("grid-limit");
     in_place.options.in_place = true;
     assert!(lab.run(in_place).validation_errors()[0].contains("--in-place does not switch"));
@@ -215,6 +225,7 @@ fn on_a_real_clock_the_run_is_in_place_and_has_no_virtual_times() {
     ]);
     let mut job = lab.job(parse(&dale(heating(steps))));
     let run = lab.run(job.clone());
+
     assert_eq!(
         (run.status(), run.header.host.clean, run.virtual_elapsed(3)),
         (Status::Succeeded, false, None)
@@ -228,11 +239,11 @@ fn a_diff_copes_with_steps_that_were_added_or_cut_time_elsewhere() {
     let lab = Lab::new();
     let advance = |seconds: f64| json!({"advance": {"seconds": seconds}});
     let before = lab.run_dale(heating(json!([advance(10.0)])));
-    let recut = Diff::between(
-        &before,
-        &lab.run_dale(heating(json!([advance(2.5), advance(0.5), advance(9.0)]))),
-    );
+
+    let steps = json!([advance(2.5), advance(0.5), advance(9.0)]);
+    let recut = Diff::between(&before, &lab.run_dale(heating(steps)));
     assert_eq!((recut.causes.len(), recut.first()), (4, None));
+
     let stopped = lab.run_dale(heating(
         json!([advance(4.0), {"set": "Thermostat.Mode", "value": "Off"}, advance(6.0)]),
     ));
@@ -241,6 +252,7 @@ fn a_diff_copes_with_steps_that_were_added_or_cut_time_elsewhere() {
         .iter()
         .map(|member| member.sentence())
         .collect();
+
     assert_eq!(
         members[..2],
         [
