@@ -1,112 +1,113 @@
 //! What can be done once a run's result is fixed. None of it changes that result.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::observe::View;
-use super::{Command, Engine, EventSink, Pace, Phase};
-use crate::model::Ticks;
+use super::interface::{Afterwards, Command, EventSink, Pace, Phase};
+use super::observer::View;
+use super::runner::Engine;
+use crate::model::{Address, Ticks};
 use crate::record::Event;
-use crate::scenario::Literal;
+use crate::scenario::Check;
 use crate::target::{Fault, Target};
 
 /// How far "would it pass later?" looks.
 const LATER_BOUND: Ticks = Ticks::whole_seconds(120);
 
-#[derive(Clone, Debug)]
-pub enum Afterwards {
-    /// Run the failed step again.
-    Retry,
-    /// Run the steps after it.
-    GoOn(Pace),
-    PlayOn(Ticks),
-    /// Play on until the failed check holds.
-    Later,
-    Write(String, Literal),
-}
-
 impl<T: Target, S: EventSink> Engine<'_, T, S> {
-    /// Waits for something to do. Meanwhile only each member's latest value is kept, so waiting costs no memory.
+    /// Waits for something to do. Nothing is recorded meanwhile, so waiting costs no memory.
     pub async fn idle(&mut self) -> Result<Afterwards, Fault> {
         if let Some(lost) = &self.lost {
             return Err(lost.clone());
         }
+
         self.controls.pace = Pace::Free;
-        self.sink.phase(Phase::Ended {
-            next: (self.cursor < self.script.plan.actions.len()).then_some(self.cursor),
-        });
+        let step = self.position.step;
+        let next = (step < self.step_count()).then_some(step);
+        self.sink.phase(Phase::Ended { next });
+
         loop {
             tokio::select! {
-                command = self.controls.next() => match command {
+                command = self.controls.next_command() => match command {
                     Command::Afterwards(request) => return Ok(request),
                     Command::Write(path, value) => return Ok(Afterwards::Write(path, value)),
                     Command::Go(_) => {}
-                    setting => self.accept(setting),
+                    setting => self.gate().accept(setting),
                 },
-                changed = self.target.changed() => changed?,
+                changed = self.observer.target.changed() => changed?,
             }
-            let latest: BTreeMap<_, _> = self
-                .backlog
-                .drain(..)
-                .chain(self.target.take_changes())
-                .collect();
-            self.backlog.extend(latest);
+            self.observer.keep_latest_changes();
         }
     }
 
+    /// Serves one request. A fault becomes a note in the run, unless the host is lost.
     pub async fn afterwards(&mut self, request: Afterwards) {
         self.sink.phase(Phase::Running);
         self.controls.pace = Pace::Free;
+
         match self.serve(request).await {
-            Ok(()) => self.controls.forget_queue(),
-            Err(lost @ Fault::Lost(_)) => self.lost = Some(lost),
+            Ok(()) => self.forget_requests(),
+            Err(lost @ Fault::Lost(_)) => {
+                self.lose_host(lost);
+            }
             Err(fault) => self.sink.event(Event::Note(fault.to_string())),
         }
-        self.beat = None;
+        self.position.leave_step();
     }
 
     async fn serve(&mut self, request: Afterwards) -> Result<(), Fault> {
-        self.target.confirm().await?;
+        self.observer.target.confirm().await?;
         self.record_changes();
-        let plan = self.script.plan.clone();
+
         match request {
-            Afterwards::Write(path, value) => self.write_by_hand(&path, value).await?,
+            Afterwards::Write(path, value) => self.gate().write_by_hand(path, value).await?,
             Afterwards::PlayOn(span) => self.play_on(span, None).await?,
-            Afterwards::Later => self.play_on(LATER_BOUND, self.failed).await?,
-            Afterwards::Retry => {
-                if let Some(step) = self.failed {
-                    let resume = std::mem::replace(&mut self.cursor, step);
-                    self.attempt(step).await;
-                    self.cursor = resume;
-                }
+            Afterwards::Later => {
+                let plan = Arc::clone(&self.observer.script.plan);
+                let check = self.failed_step.and_then(|step| plan.actions[step].check());
+                self.play_on(LATER_BOUND, check).await?;
             }
-            Afterwards::GoOn(Pace::Free) => drop(self.run_until(plan.actions.len()).await),
-            Afterwards::GoOn(Pace::To(step)) => {
-                drop(self.run_until(step.min(plan.actions.len())).await)
-            }
-            Afterwards::GoOn(_) => drop(
-                self.run_until((self.cursor + 1).min(plan.actions.len()))
-                    .await,
-            ),
+            Afterwards::Retry => self.retry().await,
+            Afterwards::GoOn(pace) => self.go_on(pace).await,
         }
         Ok(())
     }
 
-    /// Always in whole seconds from the end, so that every run of a file plays on over the same marks.
-    async fn play_on(&mut self, span: Ticks, until_holds: Option<usize>) -> Result<(), Fault> {
-        let plan = self.script.plan.clone();
-        let check = until_holds.and_then(|step| plan.actions[step].check());
-        self.beat = Some(0);
+    async fn retry(&mut self) {
+        let Some(failed) = self.failed_step else {
+            return;
+        };
+        let next = std::mem::replace(&mut self.position.step, failed);
+        self.attempt(failed).await;
+        self.position.step = next;
+    }
+
+    async fn go_on(&mut self, pace: Pace) {
+        let end = match pace {
+            Pace::Free => self.step_count(),
+            Pace::To(step) => step,
+            Pace::Paused | Pace::Beat | Pace::Step => self.position.step + 1,
+        };
+        self.run_until(end.min(self.step_count())).await;
+    }
+
+    /// Lets the span pass, or only as much of it as a check needs to hold. It goes in whole seconds
+    /// from the end, so that every run of a file plays on through the same instants.
+    async fn play_on(&mut self, span: Ticks, until: Option<&Check<Address>>) -> Result<(), Fault> {
+        self.position.enter_step();
+
         for second in 0..span.0 / Ticks::SECOND.0 {
             if second > 0 {
-                self.gate().await?;
+                self.gate().pass().await?;
             }
-            self.pass(Ticks::SECOND).await?;
-            if let Some(check) = check
-                && self.evaluate(check, View::True).await?.holds
+            self.clock().slice(Ticks::SECOND).await?;
+
+            if let Some(check) = until
+                && self.observer.evaluate(check, View::True).await?.holds()
             {
                 break;
             }
         }
+
         self.record_changes();
         self.record_log().await;
         Ok(())

@@ -1,124 +1,131 @@
-//! Breaks on a condition: `Battery.StateOfCharge < 30`, `Battery.Mode changes`, or a time such as `12.5 s`.
+//! Reads a condition to break on: `Battery.StateOfCharge < 30`, `Battery.Mode changes`, or a time
+//! such as `12.5 s`.
 
 use serde_json::Value;
 
-use crate::model::compare::same;
-use crate::model::{Address, Graph, Mistake, Reading, Ticks};
+use crate::model::{Address, Graph, Mistake, Ticks};
 use crate::scenario::{Check, Comparator, Operand, lint};
 
 #[derive(Clone, Debug)]
 pub enum Condition {
-    /// The check, or with `false` its opposite, which gives `<=` and `>=`.
-    Holds(Check<Address>, bool),
+    Holds(Check<Address>),
+    /// The member is a number for which the check does not hold. A check has no `<=` and no `>=`,
+    /// so they are "not above" and "not below".
+    Fails(Check<Address>),
     Changes(Address),
     At(Ticks),
 }
 
-const OPERATORS: [(&str, Comparator, bool); 7] = [
-    ("<=", Comparator::Above, false),
-    (">=", Comparator::Below, false),
-    ("==", Comparator::Equals, true),
-    ("!=", Comparator::NotEquals, true),
-    ("<", Comparator::Below, true),
-    (">", Comparator::Above, true),
-    ("=", Comparator::Equals, true),
+struct Operator {
+    symbol: &'static str,
+    comparator: Comparator,
+    condition: fn(Check<Address>) -> Condition,
+}
+
+/// Of two operators that start at the same place, the earlier in this list is taken.
+const OPERATORS: [Operator; 7] = [
+    Operator::new("<=", Comparator::Above, Condition::Fails),
+    Operator::new(">=", Comparator::Below, Condition::Fails),
+    Operator::new("==", Comparator::Equals, Condition::Holds),
+    Operator::new("!=", Comparator::NotEquals, Condition::Holds),
+    Operator::new("<", Comparator::Below, Condition::Holds),
+    Operator::new(">", Comparator::Above, Condition::Holds),
+    Operator::new("=", Comparator::Equals, Condition::Holds),
 ];
 
 impl Condition {
     pub fn parse(text: &str, graph: &Graph) -> Result<Self, Mistake> {
         let text = text.trim();
-        let time = text
-            .trim_start_matches("at ")
-            .trim_start_matches(['t', '@', '=', '>', ' '])
-            .trim_end_matches(['s', ' ']);
-        if let Some(seconds) = time
-            .parse::<f64>()
-            .ok()
-            .filter(|seconds| seconds.is_finite() && *seconds >= 0.0)
-        {
-            return Ok(Self::At(Ticks((seconds * 1e7).round() as i64)));
+        if let Some(time) = parse_time(text) {
+            return Ok(Self::At(time));
         }
-        let find = |path: &str| {
-            graph
-                .find(path.trim())
-                .and_then(|address| match graph.is_secret(&address) {
-                    true => Err(Mistake::new(
-                        format!("'{}' is write-only", path.trim()),
-                        "break on another member",
-                    )),
-                    false => Ok(address),
-                })
+
+        let Some((start, operator)) = Operator::first_in(text) else {
+            let path = text.trim_end_matches(" changes");
+            return Ok(Self::Changes(find_visible(path, graph)?));
         };
-        let found = OPERATORS
-            .iter()
-            .filter_map(|operator| Some((text.find(operator.0)?, operator)))
-            .min_by_key(|f| f.0);
-        let Some((at, &(symbol, comparator, wanted))) = found else {
-            return find(text.trim_end_matches(" changes")).map(Self::Changes);
-        };
-        let (subject, operand) = (find(&text[..at])?, text[at + symbol.len()..].trim());
-        let value = serde_json::from_str(operand).unwrap_or_else(|_| Value::from(operand));
-        if operand.is_empty()
-            || value.is_array()
-            || value.is_object()
-            || (comparator.orders() && !value.is_number())
-        {
-            let kind = if comparator.orders() {
-                "a number"
-            } else {
-                "a number, true, false or text"
-            };
-            return Err(Mistake::new(
-                format!("'{symbol}' needs {kind} after it"),
-                "write it like Block.Member < 30",
-            ));
-        }
+
+        let subject = find_visible(&text[..start], graph)?;
+        let value = operator.parse_operand(&text[start + operator.symbol.len()..])?;
         let check = Check {
             subject,
-            comparator,
+            comparator: operator.comparator,
             operand: Operand::Values(vec![value.into()]),
             tolerance: None,
         };
-        lint::foregone(graph, &check).map_or(Ok(Self::Holds(check, wanted)), Err)
+
+        if let Some(mistake) = lint::foregone(graph, &check) {
+            return Err(mistake);
+        }
+        Ok((operator.condition)(check))
     }
 }
 
-/// A condition that trips when it becomes true.
-pub(super) struct Trigger {
-    pub text: String,
-    condition: Condition,
-    /// What it was at the last look: whether it held, or the member's value.
-    last: Option<Value>,
+impl Operator {
+    const fn new(
+        symbol: &'static str,
+        comparator: Comparator,
+        condition: fn(Check<Address>) -> Condition,
+    ) -> Self {
+        Self {
+            symbol,
+            comparator,
+            condition,
+        }
+    }
+
+    /// The first operator in a text, and where it starts.
+    fn first_in(text: &str) -> Option<(usize, &'static Self)> {
+        OPERATORS
+            .iter()
+            .filter_map(|operator| Some((text.find(operator.symbol)?, operator)))
+            .min_by_key(|(start, _)| *start)
+    }
+
+    /// Whatever is not JSON is taken as text, so that the name of a state needs no quotes.
+    fn parse_operand(&self, text: &str) -> Result<Value, Mistake> {
+        let text = text.trim();
+        let value = serde_json::from_str(text).unwrap_or_else(|_| Value::from(text));
+
+        if self.comparator.orders() && !value.is_number() {
+            return Err(self.needs("a number"));
+        }
+        if text.is_empty() || value.is_array() || value.is_object() {
+            return Err(self.needs("a number, true, false or text"));
+        }
+        Ok(value)
+    }
+
+    fn needs(&self, kind: &str) -> Mistake {
+        Mistake::new(
+            format!("'{}' needs {kind} after it", self.symbol),
+            "write it like Block.Member < 30",
+        )
+    }
 }
 
-impl Trigger {
-    pub fn new(text: &str, graph: &Graph) -> Option<Self> {
-        Some(Self {
-            text: text.to_owned(),
-            condition: Condition::parse(text, graph).ok()?,
-            last: None,
-        })
-    }
+/// Reads `12.5`, `12.5 s`, `at 12.5 s`, `@12.5` or `t >= 12.5`.
+fn parse_time(text: &str) -> Option<Ticks> {
+    let number = text
+        .trim_start_matches("at ")
+        .trim_start_matches(['t', '@', '=', '>', ' '])
+        .trim_end_matches(['s', ' ']);
+    let seconds: f64 = number.parse().ok()?;
 
-    pub fn trips(&mut self, graph: &Graph, now: Ticks, readings: &[Option<Reading>]) -> bool {
-        let value = |address: &Address| {
-            Some(address.pick(&readings[address.member.index()].as_ref()?.value))
-        };
-        let holds = match &self.condition {
-            Condition::Changes(address) => {
-                let Some(now) = value(address) else {
-                    return false;
-                };
-                return self
-                    .last
-                    .replace(now.clone())
-                    .is_some_and(|before| !same(&before, now));
-            }
-            Condition::At(time) => now >= *time,
-            Condition::Holds(check, wanted) => value(&check.subject).is_some_and(|actual| {
-                (*wanted || actual.is_number()) && check.holds(graph, actual, None) == *wanted
-            }),
-        };
-        self.last.replace(holds.into()) != Some(true.into()) && holds
+    if !seconds.is_finite() || seconds < 0.0 {
+        return None;
     }
+    Some(Ticks((seconds * 1e7).round() as i64))
+}
+
+/// A break on a secret would give its value away, so it is refused.
+fn find_visible(path: &str, graph: &Graph) -> Result<Address, Mistake> {
+    let path = path.trim();
+    let address = graph.find(path)?;
+
+    if graph.is_secret(&address) {
+        let problem = format!("'{path}' is write-only");
+        return Err(Mistake::new(problem, "break on another member"));
+    }
+    Ok(address)
 }

@@ -1,4 +1,4 @@
-//! Copies the host's log into the record, often enough that no exception is missed.
+//! Says when to fetch the host's log, so that no exception in it is missed.
 //!
 //! The host keeps only its last 2,000 lines and logs every request, so a long step would push its
 //! own first lines out. A line also has no virtual time: it gets that of the read that finds it.
@@ -7,12 +7,8 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{Engine, EventSink};
-use crate::record::Event;
-use crate::target::Target;
-
 /// The longest that a running step leaves the log unread, by the wall clock.
-pub(super) const LONGEST_UNREAD: Duration = Duration::from_millis(500);
+pub const LONGEST_UNREAD: Duration = Duration::from_millis(500);
 /// The gap between two reads is this fraction of the moves so far. So early lines get their exact
 /// time, later ones are off by a few percent of it, and a long run pays for few reads.
 const PRECISION: usize = 16;
@@ -22,7 +18,7 @@ const LONGEST_GAP: usize = 25;
 const LINES_PER_READ: usize = 400;
 
 /// Says when the log should be read inside a step. A *move* is one slice or hop of a stepped clock.
-pub(super) struct LogSchedule {
+pub struct LogSchedule {
     moves: usize,
     moves_since_read: usize,
     /// How many moves may pass before the next read.
@@ -45,36 +41,18 @@ impl LogSchedule {
         self.moves_since_read += 1;
     }
 
-    fn is_due(&self, now: Instant) -> bool {
+    pub fn is_due(&self, now: Instant) -> bool {
         self.moves_since_read >= self.gap || now - self.last_read >= LONGEST_UNREAD
     }
 
-    fn count_read(&mut self, lines: usize, now: Instant) {
+    /// Notes a read that brought this many lines, and sets the gap to the next.
+    pub fn count_read(&mut self, lines: usize, now: Instant) {
         let lines_per_move = lines.div_ceil(self.moves_since_read.max(1));
         let room = LINES_PER_READ / lines_per_move.max(1);
 
         self.gap = (self.moves / PRECISION).min(room).clamp(1, LONGEST_GAP);
         self.moves_since_read = 0;
         self.last_read = now;
-    }
-}
-
-impl<T: Target, S: EventSink> Engine<'_, T, S> {
-    /// Records the lines that the host has logged since the last read.
-    pub(super) async fn record_log(&mut self) {
-        let mut lines = self.target.take_log().await;
-        self.log_schedule.count_read(lines.len(), Instant::now());
-
-        if !lines.is_empty() {
-            self.secrets.hide_in_log(&mut lines);
-            self.sink.event(Event::Logged(lines));
-        }
-    }
-
-    pub(super) async fn record_log_if_due(&mut self) {
-        if self.log_schedule.is_due(Instant::now()) {
-            self.record_log().await;
-        }
     }
 }
 

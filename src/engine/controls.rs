@@ -1,0 +1,130 @@
+//! The commands and settings that say how far a run may go, and how fast.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use tokio::sync::mpsc;
+use tokio::time::Instant;
+
+use super::interface::{Breaks, Command, Pace};
+use super::position::Position;
+use crate::scenario::Literal;
+
+/// The engine's inbox and settings. They outlive an engine, so that a rewind keeps them.
+pub struct Controls {
+    inbox: Option<mpsc::UnboundedReceiver<Command>>,
+    pub(super) pace: Pace,
+    /// What waits for the next gate, so that each of several quick presses does its own step.
+    queue: VecDeque<Queued>,
+    pub(super) breaks: Breaks,
+    /// Virtual seconds a second. `None` is unlimited.
+    pub(super) speed: Option<f64>,
+    created: Instant,
+    paused_for: Duration,
+}
+
+/// A command that can be served only at a gate.
+pub(super) enum Queued {
+    Go(Pace),
+    Write(String, Literal),
+}
+
+impl Controls {
+    /// Starts at `pace`. With no inbox, nothing can pause the run.
+    pub fn new(inbox: Option<mpsc::UnboundedReceiver<Command>>, pace: Pace) -> Self {
+        let mut controls = Self {
+            inbox,
+            pace,
+            queue: VecDeque::new(),
+            breaks: Breaks::default(),
+            speed: None,
+            created: Instant::now(),
+            paused_for: Duration::ZERO,
+        };
+
+        // A first step is a request like any other, so the gate before it must not count as its
+        // end.
+        if matches!(pace, Pace::Beat | Pace::Step) {
+            controls.pace = Pace::Paused;
+            controls.queue.push_back(Queued::Go(pace));
+        }
+        controls
+    }
+
+    /// Wall-clock time less pauses, so that a pause uses up no timeout.
+    pub(super) fn active_time(&self) -> Duration {
+        self.created.elapsed().saturating_sub(self.paused_for)
+    }
+
+    pub(super) fn count_pause(&mut self, length: Duration) {
+        self.paused_for += length;
+    }
+
+    /// Waits for a command, which is for ever if nobody can send one.
+    pub(super) async fn next_command(&mut self) -> Command {
+        if let Some(inbox) = &mut self.inbox
+            && let Some(command) = inbox.recv().await
+        {
+            return command;
+        }
+        std::future::pending().await
+    }
+
+    /// A command that has arrived already.
+    pub(super) fn arrived_command(&mut self) -> Option<Command> {
+        self.inbox.as_mut()?.try_recv().ok()
+    }
+
+    /// A pause takes effect at once, and so does a new pace for a run that is playing. While the
+    /// run is paused or taking a single step, a request to go waits its turn.
+    pub(super) fn request_pace(&mut self, pace: Pace) {
+        if pace == Pace::Paused {
+            self.pace = pace;
+            self.queue.retain(|queued| !matches!(queued, Queued::Go(_)));
+        } else if matches!(self.pace, Pace::Free | Pace::To(_)) {
+            self.pace = pace;
+        } else {
+            self.queue.push_back(Queued::Go(pace));
+        }
+    }
+
+    pub(super) fn request_write(&mut self, path: String, value: Literal) {
+        self.queue.push_back(Queued::Write(path, value));
+    }
+
+    /// The first queued command, if its turn has come. A write needs no pause.
+    pub(super) fn take_due(&mut self) -> Option<Queued> {
+        if !self.has_business_at_gate() {
+            return None;
+        }
+        self.queue.pop_front()
+    }
+
+    pub(super) fn forget_queue(&mut self) {
+        self.queue.clear();
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.pace == Pace::Paused
+    }
+
+    /// Whether a pause or a write waits for the next gate.
+    pub(super) fn has_business_at_gate(&self) -> bool {
+        self.is_paused() || matches!(self.queue.front(), Some(Queued::Write(..)))
+    }
+
+    /// Whether a run at this position has gone as far as its pace lets it.
+    pub(super) fn has_arrived(&self, position: Position) -> bool {
+        let is_between_steps = !position.is_inside_step();
+        match self.pace {
+            Pace::Paused | Pace::Beat => true,
+            Pace::Step => is_between_steps,
+            Pace::To(step) => is_between_steps && position.step >= step,
+            Pace::Free => false,
+        }
+    }
+
+    pub(super) fn has_breakpoint(&self, position: Position) -> bool {
+        !position.is_inside_step() && self.breaks.steps.contains(&position.step)
+    }
+}

@@ -1,0 +1,90 @@
+//! The plain types that go into the engine and come out of it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::model::{Graph, Reading, Ticks};
+use crate::record::Event;
+use crate::scenario::{Literal, Plan, Scenario};
+
+/// Where the engine's output goes.
+pub trait EventSink {
+    fn event(&mut self, event: Event);
+    fn phase(&mut self, phase: Phase);
+}
+
+/// What is to be run, with secrets in the clear.
+#[derive(Clone)]
+pub struct Script {
+    pub scenario: Arc<Scenario>,
+    pub graph: Arc<Graph>,
+    pub plan: Arc<Plan>,
+    /// How long a PLC tag may take to read back.
+    pub verify_timeout: Duration,
+}
+
+/// How far the engine goes before it pauses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    Paused,
+    /// One slice, hop or poll.
+    Beat,
+    /// To the end of one step.
+    Step,
+    /// Until just before this step.
+    To(usize),
+    Free,
+}
+
+/// Where a run pauses by itself: before these steps, and when one of these conditions becomes true.
+#[derive(Clone, Debug, Default)]
+pub struct Breaks {
+    pub steps: BTreeSet<usize>,
+    /// As typed. See [`super::Condition`].
+    pub conditions: Vec<String>,
+}
+
+/// What the player asks of a run.
+#[derive(Clone, Debug)]
+pub enum Command {
+    Go(Pace),
+    Breaks(Breaks),
+    /// Virtual seconds a second. `None` is unlimited.
+    Speed(Option<f64>),
+    /// A hand-made write to the member with this path.
+    Write(String, Literal),
+    /// Tags that someone else polled, for the record.
+    Observed(Vec<(String, Reading)>),
+    Afterwards(Afterwards),
+}
+
+/// What the engine is doing. Unlike an event, a phase is not part of the run's record.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Phase {
+    Running,
+    /// Before `step`, or `inside` it. `reason` names the breakpoint, if one was hit.
+    Paused {
+        step: usize,
+        inside: bool,
+        reason: Option<String>,
+    },
+    /// The result is fixed, and the host is as the run left it. `next` is the step that going on
+    /// would run.
+    Ended {
+        next: Option<usize>,
+    },
+}
+
+/// What can be done once a run's result is fixed.
+#[derive(Clone, Debug)]
+pub enum Afterwards {
+    /// Run the failed step again.
+    Retry,
+    /// Run the steps after it.
+    GoOn(Pace),
+    PlayOn(Ticks),
+    /// Play on until the failed check holds.
+    Later,
+    Write(String, Literal),
+}
