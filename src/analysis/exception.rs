@@ -178,7 +178,8 @@ impl StackFrame {
 /// Splits a frame's name into its class and the method that the author wrote.
 fn split_name(name: &str) -> Option<(&str, &str)> {
     // The compiler moves the body of an async method or a lambda into a class of its own, and keeps
-    // the method's name in angle brackets: `Class.<>c.<Method>b__1` or `Class.<Method>d__5.MoveNext`.
+    // the method's name in angle brackets: `Class.<>c.<Method>b__1` or
+    // `Class.<Method>d__5.MoveNext`.
     if let Some((class, generated)) = name.split_once(".<") {
         let method = generated
             .split('<')

@@ -1,12 +1,13 @@
 //! The explanation of one step that failed, could not find out, or was racy.
 
+use super::finding::{self, Comparison, Finding, Shown};
 use super::history::History;
-use crate::model::{Level, Ticks, writable};
-use crate::record::{Attempt, Outcome, Run, Seen, StepResult, StepStatus};
+use crate::model::{Address, Level, LogLine, Mistake, Ticks, writable};
+use crate::record::{Attempt, Outcome, Run, Seen, StepResult};
 use crate::scenario::{Action, lint};
-use crate::text::{count, fit};
 
-const LOG_LINES: usize = 3;
+const MOST_COMPLAINTS: usize = 3;
+const MOST_MOVING_MEMBERS: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Explanation {
@@ -14,228 +15,261 @@ pub struct Explanation {
     /// `FILE:LINE`, and the time.
     pub place: String,
     /// Most telling first.
+    #[allow(dead_code, reason = "for screens that lay the findings out themselves")]
+    pub findings: Vec<Finding>,
+    /// The findings as plain text.
     pub lines: Vec<String>,
 }
 
 impl Explanation {
     /// One for each step that needs it.
     pub fn all(run: &Run) -> Vec<Self> {
-        (0..run.attempts.len())
-            .filter_map(|step| Self::of(run, step))
-            .collect()
+        let steps = 0..run.attempts.len();
+        steps.filter_map(|step| Self::of(run, step)).collect()
     }
 
+    /// `None` for a step that has not ended, or that passed and was not racy.
     pub fn of(run: &Run, step: usize) -> Option<Self> {
-        let (attempt, outcome) = (run.attempt(step)?, run.outcome(step)?);
-        let failed = outcome.result != StepResult::Ok;
-        if !failed && outcome.racy.is_empty() {
+        let attempt = run.attempt(step)?;
+        let outcome = attempt.outcome.as_ref()?;
+        if outcome.result == StepResult::Ok && outcome.racy.is_empty() {
             return None;
         }
-        let mut lines = Vec::from_iter(failed.then(|| outcome.detail.clone()));
-        lines.extend(traps(run, step, outcome));
-        if outcome.result == StepResult::Failed && !run.header.by_host && outcome.racy.is_empty() {
-            match run.action(step) {
-                Some(Action::Settle { .. }) => lines.extend(
-                    outcome
-                        .seen
-                        .iter()
-                        .take(5)
-                        .filter_map(|s| moving(run, attempt, s)),
-                ),
-                _ => lines.extend(about_check(run, step, attempt, outcome).unwrap_or_default()),
-            }
+
+        let findings = EndedStep {
+            run,
+            step,
+            attempt,
+            outcome,
         }
-        lines.extend(complaints(run, step));
+        .findings();
         let location = run.scenario.location(&run.scenario.steps[step]);
         Some(Self {
             step,
             place: format!("{location}, at {}", attempt.ended),
-            lines,
+            lines: finding::lines(&findings),
+            findings,
         })
     }
 }
 
-fn traps(run: &Run, step: usize, outcome: &Outcome) -> Vec<String> {
-    let show = |seen: &Seen| match run.graph.find(&seen.path) {
-        Ok(address) => run.graph.reader(&address).exact(&seen.value),
-        Err(_) => seen.value.to_string(),
-    };
-    let mut lines = Vec::new();
-    if let Some((held, truth)) = outcome.seen.first().zip(outcome.racy.first()) {
-        let (path, held, truth) = (&held.path, show(held), show(truth));
-        lines.push(format!(
-            "racy: a read straight after a drive saw {path} as {held}, and it was truly {truth}"
-        ));
-        lines.push(format!("fix: {}", lint::AFTER_DRIVE_FIX));
-    } else if outcome.held {
-        lines.push(format!(
-            "trap: a read straight after a drive sees the old value; {}",
-            lint::AFTER_DRIVE_FIX
-        ));
-    }
-    let mistake = match run.action(step) {
-        Some(Action::Set(target, value)) => {
-            let member = &run.graph[target.member];
-            writable::refusal(&member.schema, &member.name, &value.value)
-        }
-        action => action
-            .and_then(Action::check)
-            .and_then(|check| lint::foregone(&run.graph, check)),
-    };
-    lines.extend(
-        mistake
-            .filter(|m| !outcome.detail.contains(&m.problem))
-            .map(|mistake| format!("trap: {mistake}")),
-    );
-    lines
-}
-
-fn about_check(
-    run: &Run,
+struct EndedStep<'a> {
+    run: &'a Run,
     step: usize,
-    attempt: &Attempt,
-    outcome: &Outcome,
-) -> Option<Vec<String>> {
-    let action = run.action(step)?;
-    let history = History {
-        run,
-        check: action.check()?,
-    };
-    let (timeline, frame) = (&run.timeline, attempt.last_frame);
-    history.holds(frame)?;
-    let distance = history.distance(
-        &outcome.seen.first()?.value,
-        outcome.seen.get(1).map(|other| &other.value),
-    );
-    let mut lines = vec![
-        distance
-            .into_iter()
-            .chain(history.trend(frame))
-            .collect::<Vec<_>>()
-            .join(", "),
-    ];
-    lines.extend(later(&history, frame));
-    if matches!(action, Action::WaitUntil { .. }) {
-        lines.extend(history.closest(attempt.first_frame, frame));
+    attempt: &'a Attempt,
+    outcome: &'a Outcome,
+}
+
+impl EndedStep<'_> {
+    fn findings(&self) -> Vec<Finding> {
+        let outcome = self.outcome;
+        let mut findings = Vec::new();
+
+        if outcome.result != StepResult::Ok {
+            findings.push(Finding::NotPassed(outcome.detail.clone()));
+        }
+        findings.extend(self.comparison().map(Finding::Compared));
+        findings.extend(self.read_after_drive());
+        findings.extend(self.mistake_in_file().map(Finding::Trap));
+
+        // A racy step has its cause already, and the host's own runner leaves too few values to go
+        // by.
+        if outcome.result == StepResult::Failed
+            && outcome.racy.is_empty()
+            && !self.run.header.by_host
+        {
+            findings.extend(self.course_of_values());
+        }
+
+        findings.extend(self.complaints());
+        findings
     }
-    let held = history.held_earlier(frame);
-    lines.extend(match held {
-        Some((from, to)) => Some(format!(
-            "it held from {} until {}",
-            timeline.time(from),
-            timeline.time(to)
-        )),
-        None if run.scenario.capabilities().pushes_changes => {
-            Some("it had not held before".to_owned())
-        }
-        None => None,
-    });
-    let turn = held
-        .map(|(_, to)| to)
-        .or_else(|| Some(history.last_change(frame)?.0));
-    lines.extend(turn.and_then(|turn| {
-        Some(format!(
-            "also at {}: {}",
-            timeline.time(turn),
-            history.companions(turn)?
-        ))
-    }));
-    lines.retain(|line| !line.is_empty());
-    Some(lines)
-}
 
-/// The answer to "would it pass later?", once the run has played on.
-fn later(history: &History, frame: usize) -> Option<String> {
-    let (timeline, played) = (&history.run.timeline, history.run.played_on());
-    (played > Ticks::ZERO).then(|| {
-        match history.holds_later(frame).map(|later| timeline.time(later)) {
-            Some(at) => format!(
-                "played on, it would pass at {at}, {} later",
-                at - timeline.time(frame)
-            ),
-            None => format!("played on for {played}, it still would not pass"),
-        }
-    })
-}
-
-fn moving(run: &Run, attempt: &Attempt, seen: &Seen) -> Option<String> {
-    let address = run.graph.find(&seen.path).ok()?;
-    let changes = run
-        .timeline
-        .changes(&address, attempt.last_frame)
-        .filter(|(at, _)| *at > attempt.first_frame)
-        .count();
-    let (_, before) = run.timeline.last_change(&address, attempt.last_frame)?;
-    let [before, now] =
-        [&before, &seen.value].map(|value| fit(&run.graph.reader(&address).exact(value), 60));
-    Some(format!(
-        "{} changed {}, last from {before} to {now}",
-        seen.path,
-        count(changes, "time")
-    ))
-}
-
-/// The host's warnings and errors during the step. A check takes no time, so those of the step before count too.
-fn complaints(run: &Run, step: usize) -> Vec<String> {
-    let is_instant = |step: &usize| matches!(run.action(*step), Some(Action::Expect(_)));
-    let first = (0..=step)
-        .rev()
-        .find(|step| !is_instant(step))
-        .unwrap_or_default();
-    let during = run
-        .logs
-        .iter()
-        .filter(|logged| logged.step.is_some_and(|at| (first..=step).contains(&at)));
-    let mut serious: Vec<_> = during
-        .filter(|logged| logged.line.severity() > Level::Info)
-        .collect();
-    serious.dedup_by_key(|logged| logged.line.message.clone());
-    let words = |line: &crate::model::LogLine| {
-        format!(
-            "host {}: {}",
-            line.level.to_lowercase(),
-            fit(&line.gist(), 300)
-        )
-    };
-    let mut lines: Vec<String> = serious
-        .iter()
-        .take(LOG_LINES)
-        .map(|logged| words(&logged.line))
-        .collect();
-    if serious.len() > LOG_LINES {
-        lines.push(format!(
-            "and {} more in the host's log",
-            serious.len() - LOG_LINES
-        ));
+    fn action(&self) -> Option<&Action<Address>> {
+        self.run.action(self.step)
     }
-    lines
-}
 
-/// Whether each skipped check holds on the values at the failure, up to the first step that would change them.
-pub fn would_have_held(run: &Run) -> Vec<(usize, bool)> {
-    let failure = run
-        .failures()
-        .last()
-        .filter(|_| run.status() == crate::record::Status::Failed);
-    let Some((failure, attempt)) = failure.and_then(|step| Some((step, run.attempt(step)?))) else {
-        return Vec::new();
-    };
-    let verdict = |step: usize| {
-        let action = run
-            .action(step)
-            .filter(|_| run.step_status(step) == StepStatus::Skipped)?;
-        let holds = History {
-            run,
-            check: action.check()?,
+    fn comparison(&self) -> Option<Comparison> {
+        let check = self.action()?.check()?;
+        let seen = self.outcome.seen.first()?;
+
+        let graph = &self.run.graph;
+        let reader = graph.reader(&check.subject);
+        let expected = check.describe(
+            |literal| reader.expected(&literal.value, &literal.raw),
+            |other| match self.outcome.seen.get(1) {
+                Some(other) => format!("{} = {}", other.path, self.show(other).text),
+                None => graph.path(other),
+            },
+        );
+        Some(Comparison {
+            path: seen.path.clone(),
+            comparator: check.comparator,
+            expected,
+            seen: self.show(seen),
+        })
+    }
+
+    fn read_after_drive(&self) -> Option<Finding> {
+        let outcome = self.outcome;
+        if let (Some(held), Some(truth)) = (outcome.seen.first(), outcome.racy.first()) {
+            return Some(Finding::Racy {
+                path: held.path.clone(),
+                held: self.show(held),
+                truth: self.show(truth),
+            });
         }
-        .holds(attempt.last_frame)?;
-        // A wait that does not hold at once would have moved the clock.
-        (holds || matches!(action, Action::Expect(_))).then_some((step, holds))
-    };
-    // A PLC run reads a tag only when a step asks, so its record may be out of date.
-    let is_current = run.scenario.capabilities().pushes_changes && !run.header.by_host;
-    (failure + 1..run.attempts.len())
-        .filter(|_| is_current)
-        .map_while(verdict)
-        .collect()
+        outcome.held.then_some(Finding::ReadAfterDrive)
+    }
+
+    /// A value that cannot be written, or a check whose result is foregone.
+    fn mistake_in_file(&self) -> Option<Mistake> {
+        let graph = &self.run.graph;
+        let action = self.action()?;
+        let Action::Set(address, literal) = action else {
+            return lint::foregone(graph, action.check()?);
+        };
+
+        // The engine gives this same mistake as the reason why a write was refused.
+        if self.outcome.result == StepResult::Failed && !self.run.header.by_host {
+            return None;
+        }
+        let member = &graph[address.member];
+        writable::refusal(&member.schema, &member.name, &literal.value)
+    }
+
+    /// What the record says of the values on which the step failed.
+    fn course_of_values(&self) -> Vec<Finding> {
+        let Some(action) = self.action() else {
+            return Vec::new();
+        };
+        if let Some(check) = action.check() {
+            return self.course_of_check(&History {
+                run: self.run,
+                check,
+            });
+        }
+        if matches!(action, Action::Settle { .. }) {
+            let moving = self.outcome.seen.iter().take(MOST_MOVING_MEMBERS);
+            return moving.filter_map(|seen| self.movement(seen)).collect();
+        }
+        Vec::new()
+    }
+
+    fn course_of_check(&self, history: &History) -> Vec<Finding> {
+        let timeline = &self.run.timeline;
+        let frame = self.attempt.last_frame;
+        let Some(actual) = self.outcome.seen.first() else {
+            return Vec::new();
+        };
+        // Nothing can be said of a secret, or of a member that has had no value.
+        if history.holds(frame).is_none() {
+            return Vec::new();
+        }
+
+        let mut findings = Vec::new();
+        let other = self.outcome.seen.get(1).map(|other| &other.value);
+        findings.extend(
+            history
+                .distance(&actual.value, other)
+                .map(Finding::Distance),
+        );
+        findings.extend(history.trend(frame).map(Finding::Trend));
+        findings.extend(self.played_on(history));
+        if matches!(self.action(), Some(Action::WaitUntil { .. })) {
+            findings.extend(history.closest(self.attempt.first_frame, frame));
+        }
+
+        let held = history.held_earlier(frame);
+        if let Some(held) = &held {
+            findings.push(Finding::HeldEarlier {
+                from: timeline.time(held.start),
+                until: timeline.time(held.end),
+            });
+        } else if self.run.scenario.capabilities().pushes_changes {
+            findings.push(Finding::NeverHeld);
+        }
+
+        let turn = match held {
+            Some(held) => Some(held.end),
+            None => history.last_change(frame).map(|(changed, _)| changed),
+        };
+        findings.extend(turn.and_then(|turn| history.also_changed(turn)));
+        findings
+    }
+
+    /// The answer to "would it pass later?", once the run has played on.
+    fn played_on(&self, history: &History) -> Option<Finding> {
+        let played_on = self.run.played_on();
+        if played_on <= Ticks::ZERO {
+            return None;
+        }
+
+        let failed_in = self.attempt.last_frame;
+        let Some(holds_in) = history.holds_later(failed_in) else {
+            return Some(Finding::StillFails { played_on });
+        };
+        let at = self.run.timeline.time(holds_in);
+        let after = at - self.run.timeline.time(failed_in);
+        Some(Finding::PassesLater { at, after })
+    }
+
+    /// How a member that kept a settle from ending has changed during it.
+    fn movement(&self, seen: &Seen) -> Option<Finding> {
+        let Attempt {
+            first_frame,
+            last_frame,
+            ..
+        } = *self.attempt;
+        let timeline = &self.run.timeline;
+        let address = self.run.graph.find(&seen.path).ok()?;
+
+        let (_, before) = timeline.last_change(&address, last_frame)?;
+        let changes = timeline.changes(&address, last_frame);
+        Some(Finding::KeptMoving {
+            path: seen.path.clone(),
+            changes: changes.filter(|(frame, _)| *frame > first_frame).count(),
+            from: Shown {
+                text: self.run.graph.reader(&address).exact(&before),
+                value: before,
+            },
+            to: self.show(seen),
+        })
+    }
+
+    /// The host's warnings and errors during the step. A check takes no time, so for a check they
+    /// count from the last step before it that is not one.
+    fn complaints(&self) -> Vec<Finding> {
+        let is_check = |step| matches!(self.run.action(step), Some(Action::Expect(_)));
+        let first = (0..=self.step).rfind(|step| !is_check(*step));
+        let steps = first.unwrap_or_default()..=self.step;
+
+        let mut complaints: Vec<&LogLine> = Vec::new();
+        for logged in self.run.logs.iter() {
+            let is_during = logged.step.is_some_and(|step| steps.contains(&step));
+            if is_during && logged.line.severity() > Level::Info {
+                complaints.push(&logged.line);
+            }
+        }
+        complaints.dedup_by(|later, earlier| later.message == earlier.message);
+
+        let listed = complaints.iter().copied().take(MOST_COMPLAINTS);
+        let mut findings: Vec<Finding> = listed.cloned().map(Finding::HostComplaint).collect();
+        if complaints.len() > MOST_COMPLAINTS {
+            findings.push(Finding::MoreComplaints(complaints.len() - MOST_COMPLAINTS));
+        }
+        findings
+    }
+
+    fn show(&self, seen: &Seen) -> Shown {
+        let graph = &self.run.graph;
+        let text = match graph.find(&seen.path) {
+            Ok(address) => graph.reader(&address).exact(&seen.value),
+            Err(_) => seen.value.to_string(),
+        };
+        Shown {
+            value: seen.value.clone(),
+            text,
+        }
+    }
 }

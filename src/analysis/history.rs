@@ -1,12 +1,15 @@
-//! What the record says about one check: how near it came, which way it was going, and when it held.
+//! What the record says about one check: how near it came, which way it was going, and when it
+//! held.
+
+use std::ops::Range;
 
 use serde_json::Value;
 
+use super::finding::{Amount, Direction, Distance, Finding, MemberChange, Shown, Trend};
 use crate::model::display::Reader;
-use crate::model::{Address, Reading, duration};
+use crate::model::{Address, Kind, Reading, Ticks, duration};
 use crate::record::Run;
 use crate::scenario::{Check, Comparator};
-use crate::text::list;
 
 pub struct History<'a> {
     pub run: &'a Run,
@@ -14,213 +17,264 @@ pub struct History<'a> {
 }
 
 impl History<'_> {
+    /// Whether the check holds in a frame. `None` if its subject is a secret or has no value yet.
     pub fn holds(&self, frame: usize) -> Option<bool> {
         let timeline = &self.run.timeline;
-        let actual = timeline.value(&self.check.subject, frame)?;
+        let actual = self.visible_value(frame)?;
+
+        let quality = timeline.quality(self.check.subject.member, frame);
+        if !quality.is_none_or(Reading::is_confirmed) {
+            return Some(false);
+        }
+
         let other = self
             .check
             .other()
             .and_then(|other| timeline.value(other, frame));
-        let trusted = timeline
-            .quality(self.check.subject.member, frame)
-            .is_none_or(Reading::is_confirmed);
-        let visible = !self.run.graph.is_secret(&self.check.subject);
-        visible.then(|| trusted && self.check.holds(&self.run.graph, &actual, other.as_ref()))
+        Some(self.check.holds(&self.run.graph, &actual, other.as_ref()))
     }
 
-    /// "0.5 °C short", for the values that the step saw.
-    pub fn distance(&self, actual: &Value, other: Option<&Value>) -> Option<String> {
+    /// How far the values that a step saw were from passing, if the check is about a distance.
+    pub fn distance(&self, actual: &Value, other: Option<&Value>) -> Option<Distance> {
         let gap = self.gap(actual, other)?;
-        let side = match (self.check.tolerance.is_some(), gap < 0.0) {
-            _ if gap == 0.0 => {
-                return self
-                    .check
-                    .comparator
-                    .orders()
-                    .then(|| "exactly on the limit".to_owned());
-            }
-            (true, true) => "below the tolerance",
-            (true, false) => "above the tolerance",
-            (false, true) => "short",
-            (false, false) => "over",
-        };
-        Some(format!("{} {side}", self.amount(gap.abs())))
-    }
+        if gap == 0.0 {
+            return self.check.comparator.orders().then_some(Distance::OnLimit);
+        }
 
-    /// Which way the value was going, and when it last changed.
-    pub fn trend(&self, frame: usize) -> Option<String> {
-        let (timeline, subject) = (&self.run.timeline, &self.check.subject);
-        let now = timeline
-            .value(subject, frame)
-            .filter(|_| !self.run.graph.is_secret(subject))?;
-        let Some((changed, before)) = self.last_change(frame) else {
-            return (self.run.scenario.capabilities().pushes_changes)
-                .then(|| "it has not changed since the setup".to_owned());
-        };
-        let at = timeline.time(changed);
-        let Some(step) = self
-            .reader()
-            .magnitude(&now)
-            .zip(self.reader().magnitude(&before))
-            .map(|(a, b)| a - b)
-        else {
-            return Some(format!(
-                "it last changed at {at}, from {}",
-                self.reader().show(&before)
-            ));
-        };
-        let change_before =
-            |frame: usize| Some(timeline.last_change(subject, frame.checked_sub(1)?)?.0);
-        let second = change_before(changed);
-        let [second, third] = [second, second.and_then(change_before)]
-            .map(|frame| frame.map(|frame| timeline.time(frame)));
-        // It is on the move if its last changes came at an even pace, and the next is not overdue.
-        let pace = at - second.unwrap_or(at);
-        let is_even = second
-            .zip(third)
-            .is_some_and(|(second, third)| pace <= (second - third) + (second - third));
-        let is_moving = is_even && timeline.time(frame) - at < pace;
-        Some(match (is_moving, step > 0.0) {
-            (true, rising) => {
-                let (way, rate) = (
-                    if rising { "rising" } else { "falling" },
-                    step.abs() / pace.seconds(),
-                );
-                format!("{way} {} a second, last at {at}", self.amount(rate))
-            }
-            (false, rose) => {
-                format!(
-                    "it last {} at {at}, by {}",
-                    if rose { "rose" } else { "fell" },
-                    self.amount(step.abs())
-                )
-            }
+        let amount = self.amount(gap.abs());
+        Some(match self.check.tolerance {
+            Some(_) if gap < 0.0 => Distance::BelowTolerance(amount),
+            Some(_) => Distance::AboveTolerance(amount),
+            None if gap < 0.0 => Distance::Short(amount),
+            None => Distance::Over(amount),
         })
     }
 
-    /// What the host held before the setup, and what the setup wrote, is not the plant's doing.
-    fn start(&self) -> usize {
-        let setup = self.run.scenario.setup_len();
-        setup
-            .checked_sub(1)
-            .and_then(|last| self.run.attempt(last))
-            .map_or(0, |attempt| attempt.last_frame)
-    }
-
-    pub fn last_change(&self, frame: usize) -> Option<(usize, Value)> {
-        self.run
-            .timeline
-            .last_change(&self.check.subject, frame)
-            .filter(|(changed, _)| *changed > self.start())
-    }
-
-    /// The last stretch before `frame` in which the check held.
-    pub fn held_earlier(&self, frame: usize) -> Option<(usize, usize)> {
-        let start = self.start().min(frame);
-        let frames = [vec![start], self.turning_points(start + 1, frame)].concat();
-        let holds = |&frame: &usize| self.holds(frame) == Some(true);
-        let last = frames.iter().rposition(holds)?;
-        let first = frames[..last]
-            .iter()
-            .rposition(|frame| !holds(frame))
-            .map_or(0, |before| before + 1);
-        Some((
-            frames[first],
-            frames.get(last + 1).copied().unwrap_or(frame),
-        ))
-    }
-
-    /// The first frame after `frame` in which it holds.
-    pub fn holds_later(&self, frame: usize) -> Option<usize> {
-        self.turning_points(frame + 1, self.run.timeline.last())
-            .into_iter()
-            .find(|&f| self.holds(f) == Some(true))
-    }
-
-    pub fn closest(&self, from: usize, to: usize) -> Option<String> {
-        let timeline = &self.run.timeline;
-        let measured = |frame: usize| {
-            let actual = timeline.value(&self.check.subject, frame)?;
-            Some((self.gap(&actual, None)?.abs(), frame, actual))
+    /// Which way the value was going in a frame, and when it last changed.
+    pub fn trend(&self, frame: usize) -> Option<Trend> {
+        let now = self.visible_value(frame)?;
+        let Some((changed, before)) = self.last_change(frame) else {
+            // Where changes are not pushed, one may have come and gone between two reads.
+            let is_sure = self.run.scenario.capabilities().pushes_changes;
+            return is_sure.then_some(Trend::Unchanged);
         };
-        let frames = std::iter::once(from).chain(self.turning_points(from, to));
-        let (_, frame, value) = frames
-            .filter_map(measured)
-            .min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(format!(
-            "it came closest at {}, with {}",
-            timeline.time(frame),
-            self.reader().exact(&value)
-        ))
+
+        let at = self.run.timeline.time(changed);
+        let reader = self.reader();
+        let (Some(new), Some(old)) = (reader.magnitude(&now), reader.magnitude(&before)) else {
+            let from = Shown {
+                text: reader.show(&before),
+                value: before,
+            };
+            return Some(Trend::Changed { at, from });
+        };
+
+        let direction = if new > old {
+            Direction::Up
+        } else {
+            Direction::Down
+        };
+        let size = (new - old).abs();
+        Some(match self.even_interval(changed, frame) {
+            Some(interval) => Trend::Moving {
+                at,
+                direction,
+                per_second: self.amount(size / interval.seconds()),
+            },
+            None => Trend::Moved {
+                at,
+                direction,
+                by: self.amount(size),
+            },
+        })
     }
 
-    /// The switches and states that changed in a frame or in the one before: the likeliest causes of a turn there.
-    pub fn companions(&self, frame: usize) -> Option<String> {
-        let (graph, timeline) = (&self.run.graph, &self.run.timeline);
-        let mut found = Vec::new();
-        for (id, member) in graph
-            .members()
-            .filter(|(id, _)| *id != self.check.subject.member)
-        {
-            let is_discrete = member.schema.kind == crate::model::Kind::Boolean
-                || !member.schema.choices.is_empty();
+    /// The time between the value's last two changes, if it is still on the move in `frame`. That
+    /// is so if its last three changes came at an even pace, and the next is not overdue.
+    fn even_interval(&self, last_change: usize, frame: usize) -> Option<Ticks> {
+        let timeline = &self.run.timeline;
+        let second_last = self.change_before(last_change)?;
+        let third_last = self.change_before(second_last)?;
+
+        let interval = timeline.time(last_change) - timeline.time(second_last);
+        let interval_before = timeline.time(second_last) - timeline.time(third_last);
+        let since = timeline.time(frame) - timeline.time(last_change);
+
+        let is_even = interval <= interval_before + interval_before;
+        (is_even && since < interval).then_some(interval)
+    }
+
+    /// The last frame before this one in which the value changed.
+    fn change_before(&self, frame: usize) -> Option<usize> {
+        let before = frame.checked_sub(1)?;
+        let (changed, _) = self.run.timeline.last_change(&self.check.subject, before)?;
+        Some(changed)
+    }
+
+    /// The frame in which the value last changed after the setup, and what it was before.
+    pub fn last_change(&self, frame: usize) -> Option<(usize, Value)> {
+        let change = self.run.timeline.last_change(&self.check.subject, frame);
+        change.filter(|(changed, _)| *changed > self.end_of_setup())
+    }
+
+    /// What the host held before the setup, and what the setup wrote, is not the plant's doing.
+    fn end_of_setup(&self) -> usize {
+        let last_entry = self.run.scenario.setup_len().checked_sub(1);
+        let attempt = last_entry.and_then(|step| self.run.attempt(step));
+        attempt.map_or(0, |attempt| attempt.last_frame)
+    }
+
+    /// The last stretch of frames before `frame` in which the check held.
+    pub fn held_earlier(&self, frame: usize) -> Option<Range<usize>> {
+        let start = self.end_of_setup().min(frame);
+        let mut frames = vec![start];
+        frames.extend(self.turning_points(start + 1, frame));
+
+        let holds = |frame: &usize| self.holds(*frame) == Some(true);
+        let last = frames.iter().rposition(holds)?;
+        let first = match frames[..last].iter().rposition(|frame| !holds(frame)) {
+            Some(last_miss) => last_miss + 1,
+            None => 0,
+        };
+
+        let until = frames.get(last + 1).copied().unwrap_or(frame);
+        Some(frames[first]..until)
+    }
+
+    /// The first frame after `frame` in which the check holds.
+    pub fn holds_later(&self, frame: usize) -> Option<usize> {
+        let later = self.turning_points(frame + 1, self.run.timeline.last());
+        later
+            .into_iter()
+            .find(|frame| self.holds(*frame) == Some(true))
+    }
+
+    /// The first moment between two frames at which the value was nearest to passing.
+    pub fn closest(&self, from: usize, to: usize) -> Option<Finding> {
+        let timeline = &self.run.timeline;
+        let measure = |frame| {
+            let value = timeline.value(&self.check.subject, frame)?;
+            Some((frame, self.gap(&value, None)?.abs()))
+        };
+
+        let frames = std::iter::once(from).chain(self.turning_points(from, to));
+        let (frame, _) = frames
+            .filter_map(measure)
+            .min_by(|(_, a), (_, b)| a.total_cmp(b))?;
+
+        let value = timeline.value(&self.check.subject, frame)?;
+        Some(Finding::Closest {
+            at: timeline.time(frame),
+            value: Shown {
+                text: self.reader().exact(&value),
+                value,
+            },
+        })
+    }
+
+    /// The switches and states that changed in a frame or in the one before, in the order in which
+    /// they did. They are the likeliest causes of a turn there.
+    pub fn also_changed(&self, frame: usize) -> Option<Finding> {
+        let Run {
+            graph, timeline, ..
+        } = self.run;
+        let mut changed = Vec::new();
+
+        for (id, member) in graph.members() {
+            let is_discrete =
+                member.schema.kind == Kind::Boolean || !member.schema.choices.is_empty();
+            if !is_discrete || id == self.check.subject.member {
+                continue;
+            }
+
+            // A member's first point is the value that it started with, and no change.
             let points = timeline.points(id, frame);
-            if let Some(point) = points.last()
-                && points.len() > 1
-                && is_discrete
+            if points.len() > 1
+                && let Some(point) = points.last()
                 && point.frame() + 1 >= frame
             {
-                let value = graph.reader(&id.into()).show(&point.value(&id.into()));
-                found.push((
-                    point.frame(),
-                    point.order,
-                    format!("{} → {value}", member.path),
-                ));
+                changed.push((Address::from(id), point));
             }
         }
-        found.sort();
-        let words: Vec<String> = found.into_iter().map(|(_, _, words)| words).collect();
-        (!words.is_empty()).then(|| list(&words, 4))
+        if changed.is_empty() {
+            return None;
+        }
+        changed.sort_by_key(|(_, point)| (point.frame(), point.order));
+
+        let mut changes = Vec::new();
+        for (address, point) in changed {
+            let value = point.value(&address);
+            changes.push(MemberChange {
+                path: graph[address.member].path.clone(),
+                to: Shown {
+                    text: graph.reader(&address).show(&value),
+                    value,
+                },
+            });
+        }
+        Some(Finding::AlsoChanged {
+            at: timeline.time(frame),
+            changes,
+        })
     }
 
-    /// Actual less expected, beyond any tolerance. `None` unless the check is about a distance.
+    /// The actual value less the nearest expected one, beyond any tolerance. `None` unless the
+    /// check is about a distance.
     fn gap(&self, actual: &Value, other: Option<&Value>) -> Option<f64> {
-        let actual = self
-            .reader()
-            .magnitude(actual)
-            .filter(|_| self.check.comparator != Comparator::NotEquals)?;
-        let clock_form = |value: &Value| Some(duration::from_clock(value.as_str()?)?.seconds());
-        let bounds = self
-            .check
-            .literals()
-            .iter()
-            .map(|literal| &literal.value)
-            .chain(other);
-        let gaps = bounds
-            .filter_map(|bound| self.reader().magnitude(bound).or_else(|| clock_form(bound)))
-            .map(|b| actual - b);
-        let gap = gaps.min_by(|a, b| a.abs().total_cmp(&b.abs()))?;
-        Some(gap.signum() * (gap.abs() - self.check.tolerance.unwrap_or_default()).max(0.0))
+        if self.check.comparator == Comparator::NotEquals {
+            return None;
+        }
+        let actual = self.reader().magnitude(actual)?;
+
+        let literals = self.check.literals().iter().map(|literal| &literal.value);
+        let gap = literals
+            .chain(other)
+            .filter_map(|bound| Some(actual - self.magnitude_of_bound(bound)?))
+            .min_by(|a, b| a.abs().total_cmp(&b.abs()))?;
+
+        let beyond_tolerance = gap.abs() - self.check.tolerance.unwrap_or_default();
+        Some(gap.signum() * beyond_tolerance.max(0.0))
     }
 
-    /// The frames in a range at which either side took a new value.
+    /// A file spells a duration in clock form, where a host sends it as ISO 8601.
+    fn magnitude_of_bound(&self, bound: &Value) -> Option<f64> {
+        if let Some(magnitude) = self.reader().magnitude(bound) {
+            return Some(magnitude);
+        }
+        Some(duration::from_clock(bound.as_str()?)?.seconds())
+    }
+
+    /// The frames from `from` to `to`, both included, in which either side took a new value.
     fn turning_points(&self, from: usize, to: usize) -> Vec<usize> {
         let sides = std::iter::once(&self.check.subject).chain(self.check.other());
-        let points = sides.flat_map(|side| self.run.timeline.points(side.member, to).iter());
-        let mut frames: Vec<usize> = points
+        let mut frames: Vec<usize> = sides
+            .flat_map(|side| self.run.timeline.points(side.member, to).iter())
             .map(|point| point.frame())
-            .filter(|&frame| frame >= from)
+            .filter(|frame| *frame >= from)
             .collect();
+
         frames.sort_unstable();
         frames.dedup();
         frames
+    }
+
+    /// The subject's value, unless the record holds only a stand-in for it.
+    fn visible_value(&self, frame: usize) -> Option<Value> {
+        if self.run.graph.is_secret(&self.check.subject) {
+            return None;
+        }
+        self.run.timeline.value(&self.check.subject, frame)
     }
 
     fn reader(&self) -> Reader<'_> {
         self.run.graph.reader(&self.check.subject)
     }
 
-    fn amount(&self, number: f64) -> String {
-        self.reader().with_unit(self.reader().difference(number))
+    fn amount(&self, number: f64) -> Amount {
+        let reader = self.reader();
+        Amount {
+            number,
+            text: reader.with_unit(reader.difference(number)),
+        }
     }
 }

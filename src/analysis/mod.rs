@@ -1,12 +1,27 @@
-//! Why a step failed, and where two runs part. All of it is read from records, so it is the same everywhere.
+//! Why a step failed, and where two runs part. All of it is read from records, so it is the same in
+//! the player and in every report.
+//!
+//! - `explanation` gathers the typed [`finding`]s about one step. It asks `history` what the record
+//!   says of the step's check, and so does `skipped` for the checks that never ran.
+//! - `diff` compares two runs: their steps, the `setting` in which they ran, and through
+//!   `divergence` their members.
+//! - `exception` finds in the host's log what the blocks threw.
 
 mod diff;
+mod divergence;
 mod exception;
-mod failure;
+mod explanation;
+pub mod finding;
 mod history;
 mod plot;
+mod setting;
+mod skipped;
+#[cfg(test)]
+mod tests;
 
-pub use diff::{Diff, Divergence, divergences};
+pub use diff::Diff;
+pub use divergence::{Divergence, divergences};
 pub use exception::{Exception, exceptions};
-pub use failure::{Explanation, would_have_held};
+pub use explanation::Explanation;
 pub use plot::Plot;
+pub use skipped::would_have_held;

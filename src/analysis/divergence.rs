@@ -1,0 +1,197 @@
+//! Finds the moment at which each member first differs between two runs.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::model::compare::same;
+use crate::model::display::Reader;
+use crate::model::{Address, MemberId, Ticks};
+use crate::record::Run;
+use crate::text::fit;
+
+/// A value is cut to this many columns.
+const LONGEST_VALUE: usize = 200;
+
+#[derive(Clone, Debug)]
+pub struct Divergence {
+    pub path: String,
+    pub at: Ticks,
+    pub before: String,
+    pub after: String,
+    pub watched: bool,
+}
+
+impl Divergence {
+    pub fn sentence(&self) -> String {
+        format!(
+            "{} at {}: {} → {}",
+            self.path, self.at, self.before, self.after
+        )
+    }
+}
+
+/// The members that differ, earliest first. Each run is looked at as far as the frame that `reach`
+/// gives for it.
+pub fn divergences([before, after]: [&Run; 2], reach: [usize; 2]) -> Vec<Divergence> {
+    let [before_end, after_end] = reach;
+    let shared_instants = &instants(before, before_end) & &instants(after, after_end);
+    let is_stepped = before.header.host.stepped && after.header.host.stepped;
+
+    let mut found = Vec::new();
+    for (id, member) in after.graph.members() {
+        let Ok(old) = before.graph.find(&member.path) else {
+            continue;
+        };
+        let new = Address::from(id);
+
+        let then = before.timeline.history(&before.graph, &old, before_end);
+        let now = after.timeline.history(&after.graph, &new, after_end);
+        let parting = if is_stepped {
+            part_in_time(&then, &now, &shared_instants)
+        } else {
+            part_in_order(&then, &now)
+        };
+        let Some(parting) = parting else {
+            continue;
+        };
+
+        let at = parting.at;
+        let rank =
+            rank_in_instant(after, id, at).or_else(|| rank_in_instant(before, old.member, at));
+        found.push((rank, parting.describe(after, id)));
+    }
+
+    found.sort_by_key(|(rank, divergence)| (divergence.at, *rank));
+    found
+        .into_iter()
+        .map(|(_, divergence)| divergence)
+        .collect()
+}
+
+/// The times of a run's frames, up to and including the frame `end`.
+fn instants(run: &Run, end: usize) -> BTreeSet<Ticks> {
+    let frames = run.timeline.frames().iter().take(end + 1);
+    frames.map(|frame| frame.at).collect()
+}
+
+/// The place of a change among those of one instant. The host's order hints at cause and effect.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// Counted from the first frame of the instant.
+    frame: usize,
+    order: u32,
+}
+
+/// `None` if the member did not change at that instant.
+fn rank_in_instant(run: &Run, member: MemberId, at: Ticks) -> Option<Rank> {
+    let timeline = &run.timeline;
+    let point = timeline.points(member, timeline.frame_at(at)).last()?;
+    let first_frame = timeline.frames().partition_point(|frame| frame.at < at);
+    Some(Rank {
+        frame: point.frame().checked_sub(first_frame)?,
+        order: point.order,
+    })
+}
+
+/// One member's changes in one run.
+type Changes = [(Ticks, Value)];
+
+/// A member's value in each of two runs at one moment. `None` where it had none yet.
+struct Parting<'a> {
+    at: Ticks,
+    before: Option<&'a Value>,
+    after: Option<&'a Value>,
+}
+
+impl Parting<'_> {
+    fn differs(&self) -> bool {
+        match (self.before, self.after) {
+            (Some(before), Some(after)) => !same(before, after),
+            (None, None) => false,
+            (Some(_), None) | (None, Some(_)) => true,
+        }
+    }
+
+    fn describe(&self, run: &Run, member: MemberId) -> Divergence {
+        let reader = run.graph.reader(&member.into());
+        let mut before = spell(self.before, reader, Reader::show);
+        let mut after = spell(self.after, reader, Reader::show);
+
+        // Two values that are rounded to the same text need all their digits.
+        if before == after {
+            before = spell(self.before, reader, Reader::exact);
+            after = spell(self.after, reader, Reader::exact);
+        }
+
+        Divergence {
+            path: run.graph[member].path.clone(),
+            at: self.at,
+            before: fit(&before, LONGEST_VALUE),
+            after: fit(&after, LONGEST_VALUE),
+            watched: run.watched().iter().any(|watched| watched.member == member),
+        }
+    }
+}
+
+fn spell<'a>(
+    value: Option<&Value>,
+    reader: Reader<'a>,
+    read: fn(Reader<'a>, &Value) -> String,
+) -> String {
+    match value {
+        Some(value) => read(reader, value),
+        None => "no value".to_owned(),
+    }
+}
+
+/// Compares only at the instants that both runs recorded, since other steps cut time at other
+/// places.
+fn part_in_time<'a>(
+    before: &'a Changes,
+    after: &'a Changes,
+    shared: &BTreeSet<Ticks>,
+) -> Option<Parting<'a>> {
+    // The runs can part only at the first shared instant after a change in one of them.
+    let first_parting_after = |changes: &'a Changes| {
+        changes
+            .iter()
+            .filter_map(|(changed, _)| shared.range(changed..).next())
+            .map(|&at| Parting {
+                at,
+                before: value_at(before, at),
+                after: value_at(after, at),
+            })
+            .find(Parting::differs)
+    };
+
+    let partings = [first_parting_after(before), first_parting_after(after)];
+    partings
+        .into_iter()
+        .flatten()
+        .min_by_key(|parting| parting.at)
+}
+
+fn value_at(changes: &Changes, at: Ticks) -> Option<&Value> {
+    let known = changes.partition_point(|(changed, _)| *changed <= at);
+    let (_, value) = changes[..known].last()?;
+    Some(value)
+}
+
+/// On a real clock no two runs share their instants, so only the order of values is compared.
+fn part_in_order<'a>(before: &'a Changes, after: &'a Changes) -> Option<Parting<'a>> {
+    let pairs = before.iter().zip(after);
+    let alike = pairs
+        .take_while(|((_, old), (_, new))| same(old, new))
+        .count();
+    let (at, _) = after.get(alike).or(before.get(alike))?;
+
+    // A run that has no further change stays at its last value.
+    let (_, old) = before.get(alike).or(before.last())?;
+    let (_, new) = after.get(alike).or(after.last())?;
+    Some(Parting {
+        at: *at,
+        before: Some(old),
+        after: Some(new),
+    })
+}
