@@ -99,7 +99,8 @@ impl Reason {
 
 #[derive(Clone, Debug)]
 pub struct Assessment {
-    /// The file's items, and after them the open fails whose item is gone. People count them from 1.
+    /// The file's items, and after them the open fails whose item is gone. People count them from
+    /// 1.
     pub items: Vec<ItemReview>,
     /// The verdicts on the run as a whole, which is how doubts are settled.
     pub whole_run: ItemReview,

@@ -105,7 +105,8 @@ impl Doubt {
         }
     }
 
-    /// The place of a gap, a hand-made change or a pause names the run, so that no later run shares it.
+    /// The place of a gap, a hand-made change or a pause names the run, so that no later run shares
+    /// it.
     pub(super) fn key(&self, run: &Run) -> DoubtKey {
         let place = match self {
             Self::Threw(exception) => exception.place(),

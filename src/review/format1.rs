@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::evidence::{Evidence, LISTED, LONGEST_VALUE, MemberEvidence, change_line};
 use super::steps;
 use crate::model::compare::{canonical, same};
-use crate::model::{Address, Ticks, mask};
+use crate::model::{Address, Ticks, mask, repeatable};
 use crate::record::{Run, StepStatus};
 use crate::scenario::{Action, Check, Comparator, Name, Section, Step, dotnet_number};
 use crate::text::{digest, fit};
@@ -90,7 +90,7 @@ pub fn comparable_changes(
     let mut changes: Vec<(Ticks, Value)> = member
         .changes
         .iter()
-        .map(|(at, value)| (*at, crate::model::repeatable(schema, value.clone())))
+        .map(|(at, value)| (*at, repeatable(schema, value.clone())))
         .collect();
     changes.dedup_by(|later, earlier| same(&later.1, &earlier.1));
     changes

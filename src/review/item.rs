@@ -176,17 +176,20 @@ impl ItemReview {
 
     /// The fails that nobody has replaced or overridden. A stale one blocks too.
     pub fn blockers(&self) -> impl Iterator<Item = &CountedVerdict> {
-        self.counted.iter().filter(|weighed| weighed.blocks())
+        self.counted.iter().filter(|counted| counted.blocks())
     }
 
     /// The verdict that settles the item's state.
     pub fn decisive(&self) -> Option<&CountedVerdict> {
-        let first =
-            |is_wanted: fn(&CountedVerdict) -> bool| self.counted.iter().find(|w| is_wanted(w));
-        first(CountedVerdict::blocks)
-            .or_else(|| first(CountedVerdict::accepts))
-            .or_else(|| first(|weighed| weighed.verdict.answer.accepts()))
-            .or_else(|| first(|weighed| weighed.overridden_by.is_none()))
+        let by_precedence: [fn(&CountedVerdict) -> bool; 4] = [
+            CountedVerdict::blocks,
+            CountedVerdict::accepts,
+            |counted| counted.verdict.answer.accepts(),
+            |counted| counted.overridden_by.is_none(),
+        ];
+        by_precedence
+            .into_iter()
+            .find_map(|is_decisive| self.counted.iter().find(|counted| is_decisive(counted)))
     }
 
     pub fn state(&self) -> ItemState {
@@ -210,8 +213,8 @@ impl ItemReview {
         let drifts: Vec<&Drift> = self
             .counted
             .iter()
-            .filter(|weighed| weighed.accepts())
-            .filter_map(|weighed| weighed.drift.as_ref())
+            .filter(|counted| counted.accepts())
+            .filter_map(|counted| counted.drift.as_ref())
             .collect();
 
         if drifts.iter().any(|drift| drift.is_empty()) {

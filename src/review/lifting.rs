@@ -68,7 +68,12 @@ fn is_rewording(later: &Verdict, fail: &Verdict, all: &[Verdict]) -> bool {
     let (Some(new), Some(old)) = (later.subject.key(), fail.subject.key()) else {
         return false;
     };
-    fail.is_format_1() && likeness(new.0, old.0) >= REWORDED && !were_neighbours(new, old, all)
+    let (new_text, _) = new;
+    let (old_text, _) = old;
+
+    fail.is_format_1()
+        && likeness(new_text, old_text) >= REWORDED
+        && !were_neighbours(new, old, all)
 }
 
 /// All the verdicts that bear on one scenario.

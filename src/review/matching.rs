@@ -3,6 +3,7 @@
 //! A verdict belongs to the item with its text. If there is none, it follows a rewording of that
 //! text. A fail that finds neither is listed after the items, so that no edit can shed it.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::verdict::SubjectKey;
@@ -70,8 +71,22 @@ pub fn match_verdicts(items: &[JudgeItem], verdicts: &Verdicts, is_demo: bool) -
         }
     }
 
-    // A fail on a scenario that is gone follows an item of the same text, since this scenario may
-    // be that one renamed. A pass does not follow: that it was renamed is only a guess.
+    adopt_fails_of_gone_scenarios(&mut reviews, &finder, verdicts, is_demo);
+    reviews.extend(group_open_fails(homeless, &verdicts.lifts));
+    Matched {
+        items: reviews,
+        whole_run,
+    }
+}
+
+/// A fail on a scenario that is gone follows an item of the same text, since this scenario may be
+/// that one renamed. A pass does not follow: that it was renamed is only a guess.
+fn adopt_fails_of_gone_scenarios(
+    reviews: &mut [ItemReview],
+    finder: &ItemFinder,
+    verdicts: &Verdicts,
+    is_demo: bool,
+) {
     let of_gone = verdicts
         .of_others_gone()
         .flat_map(|folder| &folder.verdicts);
@@ -84,12 +99,6 @@ pub fn match_verdicts(items: &[JudgeItem], verdicts: &Verdicts, is_demo: bool) -
             let position = history.partition_point(|other| other.at > fail.at);
             history.insert(position, fail.clone());
         }
-    }
-
-    reviews.extend(group_open_fails(homeless, &verdicts.lifts));
-    Matched {
-        items: reviews,
-        whole_run,
     }
 }
 
@@ -112,13 +121,13 @@ fn group_open_fails(verdicts: Vec<&Verdict>, lifts: &Lifts) -> Vec<ItemReview> {
     let oldest_first = verdicts.iter().rev();
     for fail in oldest_first.filter(|verdict| lifts.is_open_fail(verdict)) {
         let key = fail.subject.key();
-        positions.entry((key, fail.demo)).or_insert_with(|| {
+        if let Entry::Vacant(position) = positions.entry((key, fail.demo)) {
+            position.insert(reviews.len());
             reviews.push(match key {
                 Some((text, occurrence)) => ItemReview::of_former(text, occurrence, fail.demo),
                 None => ItemReview::of_whole_run(fail.demo),
             });
-            reviews.len() - 1
-        });
+        }
     }
 
     for verdict in verdicts {

@@ -12,6 +12,10 @@
 //! - `matching` gives each verdict to the item that it is about, also after the file was edited.
 //! - `comparison` holds a verdict's evidence against the run, and `item` draws the conclusion.
 //! - `edits` finds what has changed in the files since the run.
+//!
+//! The rest makes and keeps verdicts. `signing` turns a [`Draft`] into one, with the `evidence` and
+//! the digests of `steps`; `format1` reads the digests of the first format. `files` and `layout`
+//! store them, and `stray` is what is left when their scenario is gone.
 
 mod assessment;
 mod comparison;
@@ -27,6 +31,8 @@ mod matching;
 mod signing;
 mod steps;
 mod stray;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 pub use assessment::{Assessment, Current, Headline, Reason, assess};

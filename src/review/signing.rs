@@ -86,7 +86,7 @@ impl Verdict {
         let by = draft.by.trim().to_owned();
         let lifts = review
             .blockers()
-            .map(|weighed| &weighed.verdict)
+            .map(|counted| &counted.verdict)
             .filter(|fail| fail.by == by || draft.overrides.contains(&fail.by))
             .map(|fail| fail.id.clone())
             .collect();
@@ -127,7 +127,7 @@ impl Draft {
 
         let blockers: Vec<&str> = review
             .blockers()
-            .map(|weighed| weighed.verdict.by.as_str())
+            .map(|counted| counted.verdict.by.as_str())
             .collect();
         for name in &self.overrides {
             if !blockers.contains(&name.as_str()) {

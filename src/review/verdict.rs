@@ -1,4 +1,5 @@
-//! One person's answer on a judge item or on a whole run. These types are the verdict file's format.
+//! One person's answer on a judge item or on a whole run. These types are the verdict file's
+//! format.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
