@@ -84,7 +84,10 @@ fn values_that_round_to_the_same_text_are_given_in_full() {
 
 #[test]
 fn a_run_that_went_further_is_cut_where_the_other_stopped() {
-    let steps = json!([{"expect": {"property": "Tank.Level", "equals": 0}}, {"set": "Tank.Level", "value": 5}]);
+    let steps = json!([
+        {"expect": {"property": "Tank.Level", "equals": 0}},
+        {"set": "Tank.Level", "value": 5},
+    ]);
     let start = || RunBuilder::new(json!({"steps": steps})).at(0.0, json!({"Tank.Level": 0}));
     let whole = start()
         .pass()

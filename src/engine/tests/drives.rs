@@ -104,7 +104,10 @@ fn a_wait_that_holds_only_on_the_old_value_is_racy() {
 
 #[test]
 fn a_settle_counts_the_drives_effect_as_a_change_across_its_first_hop() {
-    let steps = |seconds: i64| json!([press(), {"settle": {"maxSeconds": seconds, "until": ["Tank.Filling"]}}]);
+    let steps = |seconds: i64| {
+        let settle = json!({"maxSeconds": seconds, "until": ["Tank.Filling"]});
+        json!([press(), {"settle": settle}])
+    };
 
     let with_time = play(stepped_tank().at(2, "Tank.Delay", 2), steps(9));
     assert_eq!(with_time.said(1), "ok: settled after 2 s");
