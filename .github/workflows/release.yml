@@ -4,29 +4,41 @@ on:
   push:
     tags: ["v*"]
 
+permissions:
+  contents: read
+
 jobs:
   check:
-    runs-on: ubuntu-24.04
-    steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable && rustup default stable
-      - run: .ci/run
+    uses: ./.github/workflows/ci.yml
 
   build:
     needs: check
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # A binary can need a glibc as new as the one that it was linked with. The runners have
+          # 2.39, which would shut out Ubuntu 22.04 and Debian 12, so Linux is built and tried in a
+          # container that has 2.35.
+          - os: ubuntu-24.04
+            container: buildpack-deps:jammy
+            target: x86_64-unknown-linux-gnu
+          - os: ubuntu-24.04-arm
+            container: buildpack-deps:jammy
+            target: aarch64-unknown-linux-gnu
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     steps:
       - uses: actions/checkout@v4
+      - name: Install rustup, which the container lacks
+        if: matrix.container
+        run: |
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - run: rustup update stable && rustup default stable
       - run: cargo install --locked --path . --root dist
       - name: Run the samples with the binary that is to be shipped
