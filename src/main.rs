@@ -1,6 +1,9 @@
+//! The `stepdeck` binary. All of its work is done by the library.
+
 use std::process::ExitCode;
 
-/// Loading thousands of files on several threads is mostly allocation, and glibc grows its arenas a page at a time.
+/// Loading thousands of files on several threads is mostly allocation. The allocator of glibc is
+/// slow at that, since it grows its arenas a page at a time.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

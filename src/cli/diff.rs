@@ -1,10 +1,14 @@
-use serde_json::json;
+//! `stepdeck diff`: says where two runs part.
+
+use serde::Serialize;
 
 use super::context::Context;
-use super::output::{Exit, Outcome, ShapeFlag, usage};
+use super::exit::{CliResult, Exit, usage};
+use super::output::ShapeFlag;
 use crate::analysis::{Diff, Divergence};
 use crate::record::Run;
 use crate::text::one_line;
+use crate::workspace::Workspace;
 
 /// Say where two runs first differ
 #[derive(clap::Args)]
@@ -13,7 +17,8 @@ pub struct Args {
     /// A run's id or file, or a scenario for its latest run
     #[arg(value_name = "RUN")]
     first: String,
-    /// The later run. Without it, the first is compared with the judged run, or else the last green one
+    /// The later run. Without it, the first is compared with the judged run, or else the last green
+    /// one
     #[arg(value_name = "RUN")]
     second: Option<String>,
     #[command(flatten)]
@@ -21,48 +26,120 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Outcome {
-        let first = context.workspace.find_run(&self.first).map_err(usage)?;
-        let (before, after) = match &self.second {
-            Some(second) => (first, context.workspace.find_run(second).map_err(usage)?),
-            None => (
-                context.workspace.baseline(&first).map_err(usage)?.run,
-                first,
-            ),
+    pub fn run(self, context: &Context) -> CliResult<Exit> {
+        let compared = self.compare(&context.workspace)?;
+        context
+            .output
+            .either(|| compared.json(), || compared.lines())?;
+        Ok(Exit::Passed)
+    }
+
+    fn compare(&self, workspace: &Workspace) -> CliResult<Comparison> {
+        let first = workspace.find_run(&self.first).map_err(usage)?;
+        let Some(second) = &self.second else {
+            let baseline = workspace.baseline(&first).map_err(usage)?;
+            return Ok(Comparison::new(baseline.run, first));
         };
+
+        let second = workspace.find_run(second).map_err(usage)?;
+        Ok(Comparison::new(first, second))
+    }
+}
+
+struct Comparison {
+    before: Run,
+    after: Run,
+    diff: Diff,
+}
+
+impl Comparison {
+    fn new(before: Run, after: Run) -> Self {
         let diff = Diff::between(&before, &after);
-        let json = || {
-            let member = |m: &Divergence| json!({"path": m.path, "atMs": m.at.milliseconds(), "before": m.before, "after": m.after, "watched": m.watched});
-            let members: Vec<_> = diff.members.iter().map(member).collect();
-            json!({"before": before.id(), "after": after.id(), "changes": diff.causes, "steps": diff.results, "members": members})
-        };
-        let text = || {
-            let name =
-                |run: &Run| format!("{} ({}, {})", run.id(), run.scenario.id, run.status_word());
-            let member = |m: &Divergence| {
-                format!(
-                    "{}{}",
-                    m.sentence(),
-                    if m.watched { " (watched)" } else { "" }
-                )
-            };
-            let members: Vec<String> = diff.members.iter().map(member).collect();
-            let mut lines = vec![format!("{} → {}", name(&before), name(&after))];
-            for (heading, found) in [
-                ("What changed", &diff.causes),
-                ("Steps", &diff.results),
-                ("Members, as they diverged", &members),
-            ] {
-                lines.extend((!found.is_empty()).then(|| format!("{heading}:")));
-                lines.extend(found.iter().map(|line| format!("  {}", one_line(line))));
-            }
-            lines.extend(
-                members
-                    .is_empty()
-                    .then(|| "No member differs, as far as both runs went.".to_owned()),
-            );
-            lines
-        };
-        context.output.either(json, text).map(|()| Exit::Passed)
+        Self {
+            before,
+            after,
+            diff,
+        }
+    }
+
+    fn json(&self) -> DiffJson<'_> {
+        DiffJson {
+            before: self.before.id(),
+            after: self.after.id(),
+            changes: &self.diff.causes,
+            steps: &self.diff.results,
+            members: self.diff.members.iter().map(MemberJson::new).collect(),
+        }
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let members: Vec<String> = self.diff.members.iter().map(member_words).collect();
+
+        let mut lines = vec![format!(
+            "{} → {}",
+            run_words(&self.before),
+            run_words(&self.after)
+        )];
+        lines.extend(section("What changed", &self.diff.causes));
+        lines.extend(section("Steps", &self.diff.results));
+        lines.extend(section("Members, as they diverged", &members));
+
+        if members.is_empty() {
+            lines.push("No member differs, as far as both runs went.".to_owned());
+        }
+        lines
+    }
+}
+
+fn run_words(run: &Run) -> String {
+    format!("{} ({}, {})", run.id(), run.scenario.id, run.status_word())
+}
+
+fn member_words(member: &Divergence) -> String {
+    let watched = if member.watched { " (watched)" } else { "" };
+    format!("{}{watched}", member.sentence())
+}
+
+/// A heading with its entries under it, or nothing if there are none.
+fn section(heading: &str, entries: &[String]) -> Vec<String> {
+    if entries.is_empty() {
+        return Vec::new();
+    }
+
+    let mut lines = vec![format!("{heading}:")];
+    for entry in entries {
+        lines.push(format!("  {}", one_line(entry)));
+    }
+    lines
+}
+
+#[derive(Serialize)]
+struct DiffJson<'a> {
+    before: &'a str,
+    after: &'a str,
+    changes: &'a [String],
+    steps: &'a [String],
+    members: Vec<MemberJson<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct MemberJson<'a> {
+    path: &'a str,
+    at_ms: f64,
+    before: &'a str,
+    after: &'a str,
+    watched: bool,
+}
+
+impl<'a> MemberJson<'a> {
+    fn new(member: &'a Divergence) -> Self {
+        Self {
+            path: &member.path,
+            at_ms: member.at.milliseconds(),
+            before: &member.before,
+            after: &member.after,
+            watched: member.watched,
+        }
     }
 }

@@ -1,17 +1,22 @@
-use std::io::Write;
+//! `stepdeck fmt`: tidies the files of PLC scenarios.
+
+use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use atomic_write_file::AtomicWriteFile;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use serde_json::json;
+use serde::Serialize;
 
 use super::context::Context;
-use super::output::{Exit, Outcome, ShapeFlag, say, usage};
+use super::exit::{CliResult, Exit, usage};
+use super::output::{ShapeFlag, say_errors_in};
+use super::scenarios::load_named;
 use crate::author::tidy;
-use crate::scenario::Dialect;
+use crate::scenario::{Dialect, Scenario};
 use crate::text::count;
-use crate::workspace::Library;
+use crate::workspace::{Library, Project};
 
 /// Rewrite PLC scenarios with sorted keys and two spaces, keeping a .bak of each
 #[derive(clap::Args)]
@@ -27,76 +32,101 @@ pub struct Args {
     pub output: ShapeFlag,
 }
 
+/// The names of the files that were not tidy already.
+#[derive(Default, Serialize)]
+struct Untidy<'a> {
+    /// Those that were rewritten, or with `--check` would be.
+    changed: Vec<&'a str>,
+    invalid: Vec<&'a str>,
+}
+
 impl Args {
-    pub fn run(self, context: &Context) -> Outcome {
+    pub fn run(self, context: &Context) -> CliResult<Exit> {
         let project = context.project();
-        let mut scenarios = match &self.ids[..] {
-            [] => Library::load(project).scenarios,
-            ids => ids
-                .iter()
-                .map(|id| project.load(id).map(Arc::new).map_err(usage))
-                .collect::<Outcome<_>>()?,
-        };
-        scenarios.retain(|scenario| scenario.dialect == Dialect::PLC);
-        if scenarios.is_empty() {
-            return Err(usage(
-                "there is no PLC scenario to format. Dale files are left as their authors lay them out",
-            ));
-        }
-        let (mut changed, mut invalid) = (Vec::new(), Vec::new());
+        let scenarios = self.plc_scenarios(project)?;
+
+        let mut untidy = Untidy::default();
         for scenario in &scenarios {
-            let (source, path) = (&scenario.source, project.file(scenario));
-            let Some(text) = tidy(&source.text).ok().filter(|_| !scenario.is_broken()) else {
-                scenario
-                    .findings
-                    .errors()
-                    .iter()
-                    .for_each(|error| say(&error.render(source, 100)));
-                invalid.push(&source.name);
+            let source = &scenario.source;
+            let Some(text) = tidy_text(scenario) else {
+                say_errors_in(scenario);
+                untidy.invalid.push(&source.name);
                 continue;
             };
-            if text != with_line_feeds(&source.text) {
-                let written = if self.check {
-                    Ok(())
-                } else {
-                    replace(&path, &text.replace('\n', line_ending(&source.text)))
-                };
-                written.map_err(|error| {
-                    Exit::Unknown
-                        .because(format!("{} cannot be rewritten: {error}", path.display()))
-                })?;
-                changed.push(&source.name);
+
+            if text == with_line_feeds(&source.text) {
+                continue;
             }
+            if !self.check {
+                rewrite(project, scenario, &text)?;
+            }
+            untidy.changed.push(&source.name);
         }
+
+        let lines = || self.lines(&untidy, scenarios.len());
+        context.output.either(|| &untidy, lines)?;
+
+        let fails_check = self.check && !untidy.changed.is_empty();
+        if fails_check || !untidy.invalid.is_empty() {
+            return Ok(Exit::Failed);
+        }
+        Ok(Exit::Passed)
+    }
+
+    fn plc_scenarios(&self, project: &Project) -> CliResult<Vec<Arc<Scenario>>> {
+        let mut scenarios = if self.ids.is_empty() {
+            Library::load(project).scenarios
+        } else {
+            load_named(project, &self.ids)?
+        };
+        scenarios.retain(|scenario| scenario.dialect == Dialect::PLC);
+
+        if scenarios.is_empty() {
+            return Err(usage(
+                "there is no PLC scenario to format. \
+                 Dale files are left as their authors lay them out",
+            ));
+        }
+        Ok(scenarios)
+    }
+
+    fn lines(&self, untidy: &Untidy, files: usize) -> Vec<String> {
         let verb = if self.check {
             "would change"
         } else {
             "rewritten"
         };
-        let summary = format!(
+
+        let mut lines = Vec::new();
+        for name in &untidy.changed {
+            lines.push(format!("{name}: {verb}"));
+        }
+        lines.push(format!(
             "{}, {} {verb}, {} invalid",
-            count(scenarios.len(), "PLC file"),
-            changed.len(),
-            invalid.len()
-        );
-        let lines = || {
-            changed
-                .iter()
-                .map(|name| format!("{name}: {verb}"))
-                .chain([summary])
-                .collect()
-        };
-        context
-            .output
-            .either(|| json!({"changed": changed, "invalid": invalid}), lines)?;
-        Ok(
-            if invalid.is_empty() && (changed.is_empty() || !self.check) {
-                Exit::Passed
-            } else {
-                Exit::Failed
-            },
-        )
+            count(files, "PLC file"),
+            untidy.changed.len(),
+            untidy.invalid.len()
+        ));
+        lines
     }
+}
+
+/// `None` if the file has an error, since only a valid one is touched.
+fn tidy_text(scenario: &Scenario) -> Option<String> {
+    if scenario.is_broken() {
+        return None;
+    }
+    tidy(&scenario.source.text).ok()
+}
+
+/// Puts the tidy text into the scenario's file, with the line endings that the file had.
+fn rewrite(project: &Project, scenario: &Scenario, tidy_text: &str) -> CliResult<()> {
+    let path = project.file(scenario);
+    let text = tidy_text.replace('\n', line_ending(&scenario.source.text));
+
+    replace(&path, &text).map_err(|error| {
+        Exit::Unknown.because(format!("{} cannot be rewritten: {error}", path.display()))
+    })
 }
 
 /// Line endings are git's and the editor's business, so they never make a file untidy.
@@ -107,7 +137,7 @@ fn with_line_feeds(text: &str) -> String {
 /// The ending of the first line stands for them all.
 fn line_ending(text: &str) -> &'static str {
     match text.find(['\r', '\n']) {
-        Some(at) if text[at..].starts_with("\r\n") => "\r\n",
+        Some(offset) if text[offset..].starts_with("\r\n") => "\r\n",
         _ => "\n",
     }
 }
@@ -128,9 +158,10 @@ fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
     }
 }
 
-fn replace(path: &Path, text: &str) -> std::io::Result<()> {
-    let bytes = encode_like(&std::fs::read(path)?, text);
-    std::fs::copy(path, path.with_added_extension("bak"))?;
+/// Keeps a `.bak` of the file, and then replaces it whole. A link stays a link.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let bytes = encode_like(&fs::read(path)?, text);
+    fs::copy(path, path.with_added_extension("bak"))?;
 
     let mut file = AtomicWriteFile::open(path.canonicalize()?)?;
     file.write_all(&bytes)?;

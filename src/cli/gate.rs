@@ -1,10 +1,10 @@
 //! `--require-verdicts` and `--strict`: the gate that lets only verified runs through.
 
-use super::output::{Exit, say};
+use super::exit::Exit;
+use super::output::say_about;
 use crate::record::Status;
 use crate::report::Report;
 use crate::review::Stray;
-use crate::text::one_line;
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Gate {
@@ -47,7 +47,7 @@ impl Gate {
         let id = &report.run.scenario.id;
         let messages = reasons.into_iter().map(|reason| reason.message);
         for message in messages.chain(report.how_to_settle()) {
-            say(&one_line(&format!("{id}: {message}")));
+            say_about(id, &message);
         }
         Exit::Unreviewed
     }
@@ -55,11 +55,7 @@ impl Gate {
     /// Says what is left of scenarios that are gone, and gives the exit code that this earns.
     pub fn exit_for_strays(self, strays: &[Stray]) -> Exit {
         for stray in strays {
-            say(&one_line(&format!(
-                "{}: {}",
-                stray.scenario(),
-                stray.words()
-            )));
+            say_about(stray.scenario(), &stray.words());
         }
 
         if self.is_on() && !strays.is_empty() {

@@ -1,3 +1,5 @@
+//! `stepdeck gateway-project`: packs the `ignition` folder, which is built into the binary.
+
 use std::io::{Cursor, Write};
 use std::path::PathBuf;
 
@@ -6,7 +8,8 @@ use zip::ZipWriter;
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 
-use super::output::{Exit, Outcome, deliver};
+use super::exit::{CliResult, Exit};
+use super::output::deliver;
 
 static PROJECT: Dir = include_dir!("$CARGO_MANIFEST_DIR/ignition");
 
@@ -20,19 +23,26 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Outcome {
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        let packed = add(&mut zip, &PROJECT)
-            .and_then(|()| zip.finish())
-            .map_err(|error| Exit::Unknown.because(error))?;
-        deliver(Some(&self.output), packed.into_inner()).map(|()| Exit::Passed)
+    pub fn run(self) -> CliResult<Exit> {
+        let bytes = zipped_project().map_err(|error| Exit::Unknown.because(error))?;
+        deliver(Some(&self.output), bytes)?;
+        Ok(Exit::Passed)
     }
 }
 
-fn add(zip: &mut ZipWriter<Cursor<Vec<u8>>>, folder: &Dir) -> ZipResult<()> {
+fn zipped_project() -> ZipResult<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    add_folder(&mut zip, &PROJECT)?;
+    Ok(zip.finish()?.into_inner())
+}
+
+fn add_folder(zip: &mut ZipWriter<Cursor<Vec<u8>>>, folder: &Dir) -> ZipResult<()> {
     for file in folder.files() {
         zip.start_file_from_path(file.path(), SimpleFileOptions::default())?;
         zip.write_all(file.contents())?;
     }
-    folder.dirs().try_for_each(|inner| add(zip, inner))
+    for inner in folder.dirs() {
+        add_folder(zip, inner)?;
+    }
+    Ok(())
 }

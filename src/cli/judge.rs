@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::context::{Context, seconds};
-use super::output::{Exit, Outcome, ShapeFlag, say, usage};
+use super::exit::{CliResult, Exit, usage};
+use super::output::{ShapeFlag, say};
 use crate::model::{Address, Ticks};
 use crate::record::Run;
-use crate::report::Report;
+use crate::report::{Report, StatedReason};
 use crate::review::{Answer, Draft, ItemReview, ItemState, Place, Verdict};
 use crate::text::{count, one_line};
 use crate::workspace::{Workspace, why_no_user};
@@ -61,23 +62,31 @@ enum SubjectArg {
     Run,
 }
 
-fn parse_subject(text: &str) -> Result<SubjectArg, &'static str> {
+#[derive(Debug, thiserror::Error)]
+enum InvalidArgument {
+    #[error("give an item's number, or run")]
+    Subject,
+    #[error("use pass, fail, unsure or n/a")]
+    Answer,
+}
+
+fn parse_subject(text: &str) -> Result<SubjectArg, InvalidArgument> {
     if text.eq_ignore_ascii_case("run") {
         return Ok(SubjectArg::Run);
     }
-    let number = text.parse().map_err(|_| "give an item's number, or run")?;
+    let number = text.parse().map_err(|_| InvalidArgument::Subject)?;
     Ok(SubjectArg::Item(number))
 }
 
-fn parse_answer(text: &str) -> Result<Answer, &'static str> {
+fn parse_answer(text: &str) -> Result<Answer, InvalidArgument> {
     Answer::ALL
         .into_iter()
         .find(|answer| answer.word().eq_ignore_ascii_case(text))
-        .ok_or("use pass, fail, unsure or n/a")
+        .ok_or(InvalidArgument::Answer)
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Outcome {
+    pub fn run(self, context: &Context) -> CliResult<Exit> {
         let workspace = &*context.workspace;
         let run = self.find_run(workspace)?;
         let id = run.as_ref().map_or(&self.id, |run| &run.scenario.id);
@@ -117,7 +126,7 @@ impl Args {
     }
 
     /// There is no run only where none is needed: to lift a fail on a scenario that is gone.
-    fn find_run(&self, workspace: &Workspace) -> Outcome<Option<Run>> {
+    fn find_run(&self, workspace: &Workspace) -> CliResult<Option<Run>> {
         if let Some(name) = &self.run {
             let run = workspace.find_run(name).map_err(usage)?;
             if run.scenario.id != self.id {
@@ -136,7 +145,8 @@ impl Args {
         }
     }
 
-    fn choose<'a>(&self, id: &str, judgeable: &'a [ItemReview]) -> Outcome<&'a ItemReview> {
+    /// The item, or the run as a whole, that the command line names.
+    fn choose<'a>(&self, id: &str, judgeable: &'a [ItemReview]) -> CliResult<&'a ItemReview> {
         let (whole_runs, items): (Vec<&ItemReview>, Vec<&ItemReview>) = judgeable
             .iter()
             .partition(|review| review.place == Place::WholeRun);
@@ -157,7 +167,7 @@ impl Args {
         }
     }
 
-    fn draft(&self, workspace: &Workspace, run: Option<&Run>) -> Outcome<Draft> {
+    fn draft(&self, workspace: &Workspace, run: Option<&Run>) -> CliResult<Draft> {
         let mut draft = Draft {
             answer: self.answer,
             note: self.note.clone(),
@@ -183,7 +193,7 @@ impl Args {
         workspace.reviewer()
     }
 
-    fn moment(&self, run: &Run) -> Outcome<Ticks> {
+    fn moment(&self, run: &Run) -> CliResult<Ticks> {
         let end = run.timeline.end();
         let moment = seconds("at", self.at)?.map_or(end, Ticks::from_duration);
         if moment > end {
@@ -195,7 +205,7 @@ impl Args {
     }
 
     /// The members given with `--pin`, and those that are pinned in the player.
-    fn pinned(&self, workspace: &Workspace, run: &Run) -> Outcome<Vec<Address>> {
+    fn pinned(&self, workspace: &Workspace, run: &Run) -> CliResult<Vec<Address>> {
         let mut pinned = Vec::new();
         for path in &self.pin {
             pinned.push(run.graph.find(path).map_err(usage)?);
@@ -218,19 +228,30 @@ struct Saved<'a> {
     report: Option<Report>,
 }
 
+#[derive(Serialize)]
+struct SavedJson<'a> {
+    file: String,
+    state: &'static str,
+    verdict: &'a Verdict,
+    /// This and `reasons` are `None` if the verdict is on no run.
+    headline: Option<&'static str>,
+    reasons: Option<Vec<StatedReason>>,
+}
+
 impl Saved<'_> {
     fn state(&self) -> &'static str {
         self.after.map_or("lifted", |review| review.state().word())
     }
 
-    fn json(&self) -> serde_json::Value {
-        json!({
-            "file": self.path.display().to_string(),
-            "state": self.state(),
-            "verdict": self.verdict,
-            "headline": self.report.as_ref().map(|report| report.headline().word()),
-            "reasons": self.report.as_ref().map(Report::reasons),
-        })
+    fn json(&self) -> SavedJson<'_> {
+        let report = self.report.as_ref();
+        SavedJson {
+            file: self.path.display().to_string(),
+            state: self.state(),
+            verdict: self.verdict,
+            headline: report.map(|report| report.headline().word()),
+            reasons: report.map(Report::reasons),
+        }
     }
 
     fn lines(&self) -> Vec<String> {
@@ -241,9 +262,11 @@ impl Saved<'_> {
             SubjectArg::Run => format!("{id}, the run as a whole"),
         }];
         lines.extend(self.settled_doubts());
-        lines.push(self.outcome());
+        lines.push(self.effect_line());
 
-        if let (Some(why), Some(_)) = (&verdict.evidence.own_run_only, &self.report) {
+        if let Some(why) = &verdict.evidence.own_run_only
+            && self.report.is_some()
+        {
             lines.push(format!("It stands for this run alone, which {why}"));
         }
         for fail in self.after.into_iter().flat_map(ItemReview::blockers) {
@@ -252,14 +275,15 @@ impl Saved<'_> {
                 lines.push(format!("Blocked by {fail}. --override NAME lifts that"));
             }
         }
-        lines.extend(self.headline());
+        lines.extend(self.headline_line());
         lines.push(format!("Saved in {}", self.path.display()));
 
         let safe = lines.iter().map(|line| one_line(line).into_owned());
         safe.collect()
     }
 
-    fn outcome(&self) -> String {
+    /// Who said what, and the state that it has led to.
+    fn effect_line(&self) -> String {
         let signature = self.verdict.signature();
         let on_run = match &self.report {
             Some(_) if self.verdict.demo => format!(", on the demo run {}", self.verdict.run),
@@ -288,7 +312,7 @@ impl Saved<'_> {
             .collect()
     }
 
-    fn headline(&self) -> Option<String> {
+    fn headline_line(&self) -> Option<String> {
         let report = self.report.as_ref()?;
         let headline = report.headline().word();
         Some(match report.reasons().first() {

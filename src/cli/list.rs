@@ -1,15 +1,23 @@
+//! `stepdeck list`: each scenario, with how its latest run went.
+
+use jiff::Timestamp;
 use rayon::prelude::*;
-use serde_json::json;
+use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::context::Context;
-use super::output::{Exit, Outcome, ShapeFlag, say, usage};
+use super::exit::{CliResult, Exit};
+use super::output::ShapeFlag;
+use super::scenarios::load_library;
 use crate::record::Status;
+use crate::report::StatedReason;
 use crate::review::Headline;
 use crate::scenario::Scenario;
 use crate::text::{age, count, one_line, pad};
-use crate::workspace::Library;
 use crate::workspace::Standing;
+
+/// The spaces between two columns.
+const GAP: usize = 2;
 
 /// List the scenarios, with their last result and review state
 #[derive(clap::Args)]
@@ -20,117 +28,174 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Outcome {
-        let (library, workspace) = (Library::load(context.project()), &*context.workspace);
-        library
-            .near_misses
-            .iter()
-            .for_each(|miss| say(&format!("warning: {miss}")));
-        if library.scenarios.is_empty() {
-            return Err(usage(context.project().emptiness()));
-        }
-        let assessor = workspace.assessor();
-        let rows: Vec<_> = library
+    pub fn run(self, context: &Context) -> CliResult<Exit> {
+        let library = load_library(context.project())?;
+        let assessor = context.workspace.assessor();
+
+        // Each standing takes a run and its verdicts from the disk, so they are found in parallel.
+        let entries: Vec<Entry> = library
             .scenarios
             .par_iter()
-            .map(|scenario| (&**scenario, assessor.standing(scenario)))
+            .map(|scenario| Entry {
+                scenario,
+                standing: assessor.standing(scenario),
+            })
             .collect();
-        let json = || json!({"scenarios": rows.iter().map(|(s, standing)| entry(s, standing.as_ref())).collect::<Vec<_>>()});
-        let text = || {
-            let cells: Vec<[String; 4]> = rows
-                .iter()
-                .map(|(scenario, standing)| cells(scenario, standing.as_ref()))
-                .collect();
-            let widths = [0, 1, 2].map(|column| {
-                cells
-                    .iter()
-                    .map(|row| one_line(&row[column]).width())
-                    .max()
-                    .unwrap_or(0)
-            });
-            let line = |row: &[String; 4]| {
-                (0..3)
-                    .map(|n| pad(&row[n], widths[n] + 2))
-                    .collect::<String>()
-                    + &one_line(&row[3])
-            };
-            cells
-                .iter()
-                .map(|row| line(row).trim_end().to_owned())
-                .collect()
+
+        let json = || ListJson {
+            scenarios: entries.iter().map(Entry::json).collect(),
         };
-        context.output.either(json, text).map(|()| Exit::Passed)
+        context.output.either(json, || table(&entries))?;
+        Ok(Exit::Passed)
     }
 }
 
-fn cells(scenario: &Scenario, standing: Option<&Standing>) -> [String; 4] {
-    let result = match standing.map(|standing| &standing.summary) {
-        _ if scenario.is_broken() => count(scenario.findings.errors().len(), "error"),
-        Some(run) => {
-            let edited = if run.file_hash == scenario.source.hash {
-                ""
-            } else {
-                ", edited since"
-            };
-            format!(
-                "{} {} ago{}{edited}",
-                run.word(),
-                age(run.started),
-                if run.demo { " (demo)" } else { "" }
-            )
-        }
-        None => "not run".to_owned(),
-    };
-    [
-        scenario.id.clone(),
-        result,
-        review_words(scenario, standing),
-        scenario.title.clone().unwrap_or_default(),
-    ]
+struct Entry<'a> {
+    scenario: &'a Scenario,
+    /// `None` if the scenario has no run.
+    standing: Option<Standing>,
 }
 
-/// The headline of a run that passed. For any other, the result says it all, and the items' state
-/// is shown in its place.
-fn review_words(scenario: &Scenario, standing: Option<&Standing>) -> String {
-    match standing {
-        Some(standing) if standing.headline == Headline::NeedsReview => {
-            let gist = standing.reasons.first().map_or("", |reason| reason.gist);
-            format!("{}: {gist}", standing.headline.word())
+impl Entry<'_> {
+    /// The id, the result and the review state. The title follows them, and needs no padding.
+    fn padded_cells(&self) -> [String; 3] {
+        [
+            self.scenario.id.clone(),
+            self.result_words(),
+            self.review_words(),
+        ]
+    }
+
+    fn result_words(&self) -> String {
+        if self.scenario.is_broken() {
+            return count(self.scenario.findings.errors().len(), "error");
         }
-        Some(standing) if standing.summary.status == Status::Succeeded => {
-            standing.headline.word().to_owned()
+        let Some(standing) = &self.standing else {
+            return "not run".to_owned();
+        };
+
+        let run = &standing.summary;
+        let mut words = format!("{} {} ago", run.word(), age(run.started));
+        if run.demo {
+            words += " (demo)";
         }
-        _ => {
-            let state = Standing::review(standing, scenario);
-            state.map_or("", |state| state.word()).to_owned()
+        if self.is_edited_since(standing) {
+            words += ", edited since";
+        }
+        words
+    }
+
+    /// The headline of a run that passed. For any other, the result says it all, and the items'
+    /// state is shown in its place.
+    fn review_words(&self) -> String {
+        match &self.standing {
+            Some(standing) if standing.headline == Headline::NeedsReview => {
+                let gist = standing.reasons.first().map_or("", |reason| reason.gist);
+                format!("{}: {gist}", standing.headline.word())
+            }
+            Some(standing) if standing.summary.status == Status::Succeeded => {
+                standing.headline.word().to_owned()
+            }
+            _ => self.state_of_items().unwrap_or_default().to_owned(),
         }
     }
-}
 
-fn entry(scenario: &Scenario, standing: Option<&Standing>) -> serde_json::Value {
-    let last = standing.map(|Standing { summary: run, .. }| {
-        json!({
-            "runId": run.run,
-            "status": run.status,
-            "startedAt": run.started,
-            "demo": run.demo,
-            "changedByHand": run.by_hand,
-            "fileChanged": run.file_hash != scenario.source.hash,
+    fn state_of_items(&self) -> Option<&'static str> {
+        let state = Standing::review(self.standing.as_ref(), self.scenario)?;
+        Some(state.word())
+    }
+
+    fn is_edited_since(&self, standing: &Standing) -> bool {
+        standing.summary.file_hash != self.scenario.source.hash
+    }
+
+    fn json(&self) -> ScenarioJson<'_> {
+        let scenario = self.scenario;
+        let standing = self.standing.as_ref();
+        ScenarioJson {
+            id: &scenario.id,
+            file: &scenario.source.name,
+            dialect: scenario.dialect.name,
+            title: scenario.title.as_deref(),
+            topology: scenario.topology(),
+            specs: scenario.all_specs(),
+            tags: scenario.tags(),
+            errors: scenario.findings.errors().len(),
+            warnings: scenario.findings.warnings().len(),
+            last_run: self.last_run_json(),
+            headline: standing.map(|standing| standing.headline.word()),
+            reasons: standing.map(|standing| standing.reasons.as_slice()),
+            review: self.state_of_items(),
+        }
+    }
+
+    fn last_run_json(&self) -> Option<LastRunJson<'_>> {
+        let standing = self.standing.as_ref()?;
+        let run = &standing.summary;
+        Some(LastRunJson {
+            run_id: &run.run,
+            status: run.status,
+            started_at: run.started,
+            demo: run.demo,
+            changed_by_hand: run.by_hand,
+            file_changed: self.is_edited_since(standing),
         })
-    });
-    json!({
-        "id": scenario.id,
-        "file": scenario.source.name,
-        "dialect": scenario.dialect.name,
-        "title": scenario.title,
-        "topology": scenario.topology(),
-        "specs": scenario.all_specs(),
-        "tags": scenario.tags(),
-        "errors": scenario.findings.errors().len(),
-        "warnings": scenario.findings.warnings().len(),
-        "lastRun": last,
-        "headline": standing.map(|standing| standing.headline.word()),
-        "reasons": standing.map(|standing| &standing.reasons),
-        "review": Standing::review(standing, scenario).map(|state| state.word()),
-    })
+    }
+}
+
+/// A line for each entry, in columns that are as wide as their widest cell.
+fn table(entries: &[Entry]) -> Vec<String> {
+    let rows: Vec<[String; 3]> = entries.iter().map(Entry::padded_cells).collect();
+
+    let mut widths = [0; 3];
+    for row in &rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = one_line(cell).width().max(*width);
+        }
+    }
+
+    let mut lines = Vec::new();
+    for (entry, row) in entries.iter().zip(&rows) {
+        let mut line = String::new();
+        for (cell, width) in row.iter().zip(widths) {
+            line += &pad(cell, width + GAP);
+        }
+        line += &one_line(entry.scenario.title.as_deref().unwrap_or_default());
+        lines.push(line.trim_end().to_owned());
+    }
+    lines
+}
+
+#[derive(Serialize)]
+struct ListJson<'a> {
+    scenarios: Vec<ScenarioJson<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ScenarioJson<'a> {
+    id: &'a str,
+    file: &'a str,
+    dialect: &'static str,
+    title: Option<&'a str>,
+    topology: Option<&'a str>,
+    specs: Vec<&'a str>,
+    tags: &'a [String],
+    errors: usize,
+    warnings: usize,
+    last_run: Option<LastRunJson<'a>>,
+    headline: Option<&'static str>,
+    reasons: Option<&'a [StatedReason]>,
+    review: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct LastRunJson<'a> {
+    run_id: &'a str,
+    status: Status,
+    started_at: Timestamp,
+    demo: bool,
+    changed_by_hand: bool,
+    file_changed: bool,
 }

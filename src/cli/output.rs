@@ -1,50 +1,28 @@
-//! Exit codes, and everything that is printed.
+//! All that a command prints or writes.
+//!
+//! Results go to standard output, as text or as one JSON value. Warnings, errors and progress go to
+//! standard error, so that they never get into what a program reads.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
-use crate::text::printable;
+use super::exit::{CliResult, Failure};
+use crate::scenario::Scenario;
+use crate::text::{self, one_line, printable};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    Passed = 0,
-    Failed = 1,
-    Usage = 2,
-    Unknown = 3,
-    Unreviewed = 4,
-    Interrupted = 130,
-}
+// `context` still imports these three from here, and knows `CliResult` by this older name.
+pub use super::exit::{Exit, usage};
+pub type Outcome<T> = CliResult<T>;
 
-impl Exit {
-    /// The first of 1, 3 and 4 that either earned.
-    pub fn and(self, other: Self) -> Self {
-        if self == Self::Passed || (other != Self::Passed && (other as u8) < self as u8) {
-            other
-        } else {
-            self
-        }
-    }
+/// The width of an excerpt from a file, under an error or a warning.
+pub const SNIPPET_WIDTH: usize = 100;
 
-    pub fn because(self, message: impl ToString) -> Failure {
-        Failure {
-            exit: self,
-            message: message.to_string(),
-        }
-    }
-}
-
-pub struct Failure {
-    exit: Exit,
-    pub message: String,
-}
-
-pub type Outcome<T = Exit> = Result<T, Failure>;
-
-pub fn usage(message: impl ToString) -> Failure {
-    Exit::Usage.because(message)
-}
+/// Where a file is asked for, this name stands for standard output.
+pub const STANDARD_OUTPUT: &str = "-";
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Shape {
@@ -60,46 +38,68 @@ pub struct ShapeFlag {
     pub output: Option<Shape>,
 }
 
+/// How the user wants this command to print.
 #[derive(Clone, Copy)]
 pub struct Output {
     pub is_json: bool,
+    /// A progress bar would be torn up by the trace that `--verbose` writes to the same stream.
+    pub shows_progress: bool,
+}
+
+#[derive(Serialize)]
+struct ErrorJson<'a> {
+    error: &'a str,
 }
 
 impl Output {
-    pub fn new(shape: Option<Shape>) -> Self {
-        Self {
-            is_json: shape == Some(Shape::Json),
-        }
-    }
-
-    /// Prints whichever of the two was asked for.
-    pub fn either(
+    /// Prints a result as JSON or as lines of text. Only the one that was asked for is built.
+    pub fn either<J: Serialize>(
         self,
-        json: impl FnOnce() -> Value,
+        json: impl FnOnce() -> J,
         lines: impl FnOnce() -> Vec<String>,
-    ) -> Outcome<()> {
-        match self.is_json {
-            true => print(crate::text::json(&json()) + "\n"),
-            false => print(
-                lines()
-                    .iter()
-                    .map(|line| printable(line) + "\n")
-                    .collect::<String>(),
-            ),
+    ) -> CliResult<()> {
+        if self.is_json {
+            print_json(json())
+        } else {
+            print_lines(&lines())
         }
     }
 
-    pub fn fail(self, Failure { exit, message }: Failure) -> Exit {
-        say(&format!("error: {message}"));
-        let _ = self.either(|| json!({"error": message}), Vec::new);
-        exit
+    /// Says why the command could not do its work, and gives its exit code.
+    pub fn fail(self, failure: &Failure) -> Exit {
+        tracing::error!(error = failure.message, "the command failed");
+        say(&format!("error: {failure}"));
+
+        if self.is_json {
+            // The error has been said already, so nothing is lost if this cannot be written.
+            let _ = print_json(ErrorJson {
+                error: &failure.message,
+            });
+        }
+        failure.exit
     }
 }
 
-/// To standard output. A reader that has gone away is no error, and does not change the exit code.
-pub fn print(bytes: impl AsRef<[u8]>) -> Outcome<()> {
+fn print_json(value: impl Serialize) -> CliResult<()> {
+    // The struct is freed before the text is built, since that of a suite holds every report.
+    let json = json!(value);
+    drop(value);
+
+    print(text::json(&json) + "\n")
+}
+
+fn print_lines(lines: &[String]) -> CliResult<()> {
+    let text: String = lines.iter().map(|line| printable(line) + "\n").collect();
+    print(text)
+}
+
+/// Writes to standard output. A reader that has gone away, as `head` does, is no error and does
+/// not change the exit code.
+pub fn print(bytes: impl AsRef<[u8]>) -> CliResult<()> {
     let mut out = io::stdout().lock();
-    match out.write_all(bytes.as_ref()).and_then(|()| out.flush()) {
+    let written = out.write_all(bytes.as_ref()).and_then(|()| out.flush());
+
+    match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Exit::Unknown.because(format!("standard output cannot be written: {error}")))
         }
@@ -107,23 +107,42 @@ pub fn print(bytes: impl AsRef<[u8]>) -> Outcome<()> {
     }
 }
 
-/// To standard error.
+/// Writes a line to standard error. If that fails, there is nowhere left to say so.
 pub fn say(words: &str) {
-    let _ = io::stderr().write_all((printable(words) + "\n").as_bytes());
+    let line = printable(words) + "\n";
+    let _ = io::stderr().write_all(line.as_bytes());
 }
 
-/// To a file, with its folders made, or for `-` or none to standard output.
-pub fn deliver(path: Option<&Path>, bytes: impl AsRef<[u8]>) -> Outcome<()> {
-    let Some(path) = path.filter(|path| *path != Path::new("-")) else {
-        return print(bytes);
+/// Says something about one scenario of many, on one line.
+pub fn say_about(scenario: &str, words: &str) {
+    say(&one_line(&format!("{scenario}: {words}")));
+}
+
+/// Says each error in a scenario's file, with the part of the file that it is about.
+pub fn say_errors_in(scenario: &Scenario) {
+    for error in scenario.findings.errors() {
+        say(&error.render(&scenario.source, SNIPPET_WIDTH));
+    }
+}
+
+/// Writes a file, or to standard output if there is no path or it is `-`.
+pub fn deliver(path: Option<&Path>, bytes: impl AsRef<[u8]>) -> CliResult<()> {
+    let path = match path {
+        Some(path) if path != Path::new(STANDARD_OUTPUT) => path,
+        _ => return print(bytes),
     };
-    let written = path
-        .parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| std::fs::write(path, bytes));
-    written.map_err(|error| {
-        Exit::Unknown.because(format!("{} cannot be written: {error}", path.display()))
-    })?;
-    say(&format!("wrote {}", path.display()));
+
+    let name = path.display();
+    create_folders_for(path)
+        .and_then(|()| fs::write(path, bytes))
+        .map_err(|error| Exit::Unknown.because(format!("{name} cannot be written: {error}")))?;
+    say(&format!("wrote {name}"));
     Ok(())
+}
+
+pub fn create_folders_for(file: &Path) -> io::Result<()> {
+    match file.parent() {
+        Some(folder) => fs::create_dir_all(folder),
+        None => Ok(()),
+    }
 }

@@ -1,12 +1,18 @@
-use std::io::IsTerminal;
+//! `stepdeck play`, and `stepdeck` alone: opens the player.
+
+use std::env;
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
 use super::context::Context;
-use super::output::{Exit, Outcome, say, usage};
+use super::exit::{CliResult, Exit, usage};
+use super::output::say;
 use crate::tui::{self, Launch, Opening, Theme};
+use crate::workspace::Settings;
 
+// These flags are also taken before the verb, since `stepdeck` alone opens the player too.
 #[derive(Default, clap::Args)]
-pub struct Look {
+pub struct PlayerFlags {
     /// default, dark, light, high-contrast, mono, or a theme file
     #[arg(long, value_name = "NAME or FILE")]
     theme: Option<String>,
@@ -20,9 +26,9 @@ pub struct Look {
 
 /// Open the player. This is what `stepdeck` alone does
 #[derive(Default, clap::Args)]
-#[command(
-    after_help = "Examples:\n  stepdeck play warm-up --port 5001\n  stepdeck play --run from-ci.jsonl"
-)]
+#[command(after_help = "Examples:
+  stepdeck play warm-up --port 5001
+  stepdeck play --run from-ci.jsonl")]
 pub struct Args {
     /// The scenario to open. Nothing runs until you ask
     id: Option<String>,
@@ -30,47 +36,78 @@ pub struct Args {
     #[arg(long, conflicts_with = "id")]
     run: Option<String>,
     #[command(flatten)]
-    look: Look,
+    player: PlayerFlags,
 }
 
 impl Args {
-    pub fn run(self, context: &Context, before_verb: Look) -> Outcome {
-        let (settings, workspace) = (&context.settings, Arc::clone(&context.workspace));
-        let opening = match (self.id, self.run) {
-            (_, Some(run)) => Opening::Run(Box::new(workspace.find_run(&run).map_err(usage)?)),
-            (Some(id), _) => Opening::Scenario(context.project().load(&id).map_err(usage)?.id),
-            (None, None) => Opening::Library,
-        };
-        // A theme that is asked for by a flag outranks NO_COLOR, and one from the settings does not.
-        let plain = std::env::var_os("NO_COLOR")
-            .filter(|value| !value.is_empty())
-            .map(|_| "mono".to_owned());
-        let theme = self
-            .look
-            .theme
-            .or(before_verb.theme)
-            .or(plain)
-            .or(settings.theme.clone());
-        let launch = Launch {
-            theme: Theme::load(theme.as_deref().unwrap_or("default")).map_err(usage)?,
-            ascii: self.look.ascii || before_verb.ascii || settings.ascii == Some(true),
-            by: self.look.by.or(before_verb.by),
-            hosts: context.hosts()?,
-            workspace,
-            opening,
-        };
-        if !std::io::stdin().is_terminal() || !std::io::stdout().is_terminal() {
+    pub fn run(self, context: &Context, before_verb: PlayerFlags) -> CliResult<Exit> {
+        let launch = self.launch(context, before_verb)?;
+        if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
             return Err(usage(
-                "the player needs a terminal. Without one, use `stepdeck run ID` or `stepdeck run --all`",
+                "the player needs a terminal. \
+                 Without one, use `stepdeck run ID` or `stepdeck run --all`",
             ));
         }
+
         let farewell = tui::play(launch)
             .map_err(|error| Exit::Unknown.because(format!("the terminal failed: {error}")))?;
-        farewell.words.iter().for_each(|words| say(words));
-        Ok(if farewell.interrupted {
-            Exit::Interrupted
-        } else {
-            Exit::Passed
+        for words in &farewell.words {
+            say(words);
+        }
+
+        if farewell.interrupted {
+            return Ok(Exit::Interrupted);
+        }
+        Ok(Exit::Passed)
+    }
+
+    fn launch(self, context: &Context, before_verb: PlayerFlags) -> CliResult<Launch> {
+        let opening = self.opening(context)?;
+        let flags = self.player.or(before_verb);
+        let theme = flags.theme_name(&context.settings);
+
+        Ok(Launch {
+            theme: Theme::load(theme).map_err(usage)?,
+            ascii: flags.ascii || context.settings.ascii == Some(true),
+            by: flags.by,
+            hosts: context.hosts()?,
+            workspace: Arc::clone(&context.workspace),
+            opening,
         })
+    }
+
+    /// What the player shows first.
+    fn opening(&self, context: &Context) -> CliResult<Opening> {
+        if let Some(name) = &self.run {
+            let run = context.workspace.find_run(name).map_err(usage)?;
+            return Ok(Opening::Run(Box::new(run)));
+        }
+        if let Some(id) = &self.id {
+            let scenario = context.project().load(id).map_err(usage)?;
+            return Ok(Opening::Scenario(scenario.id));
+        }
+        Ok(Opening::Library)
+    }
+}
+
+impl PlayerFlags {
+    /// These flags, with those of `fallback` in place of any that are not given.
+    fn or(self, fallback: Self) -> Self {
+        Self {
+            theme: self.theme.or(fallback.theme),
+            ascii: self.ascii || fallback.ascii,
+            by: self.by.or(fallback.by),
+        }
+    }
+
+    /// A theme that is asked for by a flag outranks `NO_COLOR`, and one from the settings does not.
+    fn theme_name<'a>(&'a self, settings: &'a Settings) -> &'a str {
+        if let Some(theme) = &self.theme {
+            return theme;
+        }
+        if env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+            return "mono";
+        }
+        settings.theme.as_deref().unwrap_or("default")
     }
 }

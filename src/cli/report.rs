@@ -1,16 +1,16 @@
+//! `stepdeck report`: finds recorded runs, and writes their report in one of the formats.
+
+use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
 use super::context::Context;
+use super::exit::{CliResult, Exit, usage};
 use super::gate::Gate;
-use super::output::{Exit, Outcome, deliver, say, usage};
+use super::output::{deliver, say, say_about};
 use crate::record::{Run, Status};
 use crate::report::{Format, ReportSet};
 use crate::review::Reason;
-use crate::text::one_line;
-use crate::workspace::Library;
-use crate::workspace::Workspace;
+use crate::workspace::{Library, Workspace};
 
 /// Write a report of one run, of several, or of the whole project
 #[derive(clap::Args)]
@@ -19,7 +19,8 @@ use crate::workspace::Workspace;
   stepdeck report --all --format html -o results/project.html
   stepdeck report --all gathered/ --require-verdicts")]
 pub struct Args {
-    /// Scenarios, whose latest run is taken, or run files, or folders of them [default: the latest run]
+    /// Scenarios, whose latest run is taken, or run files, or folders of them [default: the latest
+    /// run]
     #[arg(value_name = "ID or RUN-FILE")]
     names: Vec<String>,
     /// The whole project: the latest run of each scenario, and the coverage of specs
@@ -39,59 +40,70 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Outcome {
+    pub fn run(self, context: &Context) -> CliResult<Exit> {
         if self.output.as_deref() == Some(Path::new("json")) {
             return Err(usage(
-                "here -o names a file. For JSON give --format json, and for a file of that name, -o ./json",
+                "here -o names a file. For JSON give --format json, \
+                 and for a file of that name, -o ./json",
             ));
         }
 
-        let book = self.book(&context.workspace)?;
-        let text = book
+        let set = self.report_set(&context.workspace)?;
+        let text = set
             .render(self.format())
             .map_err(|error| Exit::Unknown.because(error))?;
         deliver(self.output.as_deref(), text)?;
 
         if !self.gate.is_on() {
-            warn_of_unreadable_verdicts(&book);
+            warn_of_unreadable_verdicts(&set);
             return Ok(Exit::Passed);
         }
-        Ok(self.pass_through_gate(&book))
+        Ok(self.pass_through_gate(&set))
     }
 
     fn format(&self) -> Format {
-        let extension = self.output.as_deref().and_then(Path::extension);
-        let mut formats = Format::value_variants().iter().copied();
-        let by_extension = formats.find(|format| extension == Some(format.extension().as_ref()));
-        self.format.or(by_extension).unwrap_or(Format::Md)
+        let of_file = self.output.as_deref().and_then(Format::of_file);
+        self.format.or(of_file).unwrap_or(Format::Md)
     }
 
-    fn book(&self, workspace: &Workspace) -> Outcome<ReportSet> {
-        let library = self.all.then(|| Library::load(&workspace.project));
-        let runs = match (&self.run, &library) {
-            (Some(name), _) => vec![self.named_run(workspace, name)?],
-            _ if !self.names.is_empty() => self.listed_runs(workspace)?,
-            (None, Some(library)) => latest_runs(workspace, library),
-            (None, None) => Vec::from_iter(latest_run_of_all(workspace)),
+    /// The reports of the runs that the command asks for, as the gate sees them.
+    fn report_set(&self, workspace: &Workspace) -> CliResult<ReportSet> {
+        let mut set = if self.all {
+            let library = Library::load(&workspace.project);
+            let runs = self.runs(workspace, Some(&library))?;
+            workspace.assessor().project_book(runs, &library)
+        } else {
+            let runs = self.runs(workspace, None)?;
+            workspace.assessor().book(runs)
         };
+
+        let reports = set.reports.into_iter();
+        set.reports = reports.map(|report| self.gate.apply(report)).collect();
+        Ok(set)
+    }
+
+    /// There is a library if the report is of the whole project.
+    fn runs(&self, workspace: &Workspace, library: Option<&Library>) -> CliResult<Vec<Run>> {
+        let runs = if let Some(name) = &self.run {
+            vec![self.named_run(workspace, name)?]
+        } else if !self.names.is_empty() {
+            self.listed_runs(workspace)?
+        } else if let Some(library) = library {
+            latest_runs(workspace, library)
+        } else {
+            Vec::from_iter(latest_run_of_all(workspace))
+        };
+
         if runs.is_empty() {
             return Err(usage(
                 "there is no run to report on. Make one with `stepdeck run`",
             ));
         }
-
-        let assessor = workspace.assessor();
-        let mut book = match &library {
-            Some(library) => assessor.project_book(runs, library),
-            None => assessor.book(runs),
-        };
-        let reports = book.reports.into_iter();
-        book.reports = reports.map(|report| self.gate.apply(report)).collect();
-        Ok(book)
+        Ok(runs)
     }
 
     /// The run that `--run` names, which must be of the scenario that is named beside it.
-    fn named_run(&self, workspace: &Workspace, name: &str) -> Outcome<Run> {
+    fn named_run(&self, workspace: &Workspace, name: &str) -> CliResult<Run> {
         let run = workspace.find_run(name).map_err(usage)?;
         if let Some(other) = self.names.iter().find(|id| **id != run.scenario.id) {
             return Err(usage(format!(
@@ -102,13 +114,14 @@ impl Args {
         Ok(run)
     }
 
-    fn listed_runs(&self, workspace: &Workspace) -> Outcome<Vec<Run>> {
+    /// The runs that are named, and then those in the folders that are named.
+    fn listed_runs(&self, workspace: &Workspace) -> CliResult<Vec<Run>> {
         let mut runs = Vec::new();
         let mut files = Vec::new();
         for name in &self.names {
             let is_folder = Path::new(name).is_dir() && workspace.store.latest(name).is_none();
             if is_folder {
-                gather(Path::new(name), &mut files);
+                files.extend(run_files_under(Path::new(name)));
             } else {
                 runs.push(workspace.find_run(name).map_err(usage)?);
             }
@@ -120,29 +133,29 @@ impl Args {
         Ok(runs)
     }
 
-    fn pass_through_gate(&self, book: &ReportSet) -> Exit {
+    /// Says what keeps the set from being verified, and gives the exit code that this earns.
+    fn pass_through_gate(&self, set: &ReportSet) -> Exit {
         let mut exit = Exit::Passed;
-        for report in &book.reports {
-            exit = exit.and(self.gate.exit_for(report));
+        for report in &set.reports {
+            exit = exit.worse(self.gate.exit_for(report));
 
             // The report may have gone to a file, so this is all that a CI log shows of a failure.
             if report.run.status() != Status::Succeeded
                 && let Some(reason) = report.reasons().first()
             {
-                let id = &report.run.scenario.id;
-                say(&one_line(&format!("{id}: {}", reason.message)));
+                say_about(&report.run.scenario.id, &reason.message);
             }
         }
-        for scenario in &book.unrun {
+        for scenario in &set.unrun {
             say(&format!("{}: it has no run", scenario.id));
-            exit = exit.and(Exit::Unknown);
+            exit = exit.worse(Exit::Unknown);
         }
-        exit.and(self.gate.exit_for_strays(&book.strays))
+        exit.worse(self.gate.exit_for_strays(&set.strays))
     }
 }
 
-fn warn_of_unreadable_verdicts(book: &ReportSet) {
-    let assessments = book.reports.iter().map(|report| &report.assessment);
+fn warn_of_unreadable_verdicts(set: &ReportSet) {
+    let assessments = set.reports.iter().map(|report| &report.assessment);
     for reason in assessments.flat_map(|assessment| &assessment.reasons) {
         if let Reason::Unreadable(unreadable) = reason {
             say(&format!("warning: {unreadable}"));
@@ -150,8 +163,8 @@ fn warn_of_unreadable_verdicts(book: &ReportSet) {
     }
 }
 
-/// The latest run of each scenario. Those of a scenario that was deleted are no part of the project,
-/// unless there are no scenario files here at all.
+/// The latest run of each scenario. Those of a scenario that was deleted are no part of the
+/// project, unless there are no scenario files here at all.
 fn latest_runs(workspace: &Workspace, library: &Library) -> Vec<Run> {
     let mut ids = workspace.store.scenarios();
     if !library.scenarios.is_empty() {
@@ -171,22 +184,22 @@ fn latest_run_of_all(workspace: &Workspace) -> Option<Run> {
     workspace.latest(&last_written?)
 }
 
-fn gather(folder: &Path, files: &mut Vec<PathBuf>) {
-    let mut entries: Vec<_> = std::fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .collect();
-    entries.sort_by_key(std::fs::DirEntry::path);
+/// The run files at any depth, in the order of their paths. A folder that cannot be read has none.
+fn run_files_under(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    let mut entries: Vec<DirEntry> = entries.flatten().collect();
+    entries.sort_by_key(DirEntry::path);
+
+    let mut files = Vec::new();
     for entry in entries {
+        let path = entry.path();
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            gather(&entry.path(), files);
-        } else if entry
-            .path()
-            .extension()
-            .is_some_and(|extension| extension == "jsonl")
-        {
-            files.push(entry.path());
+            files.extend(run_files_under(&path));
+        } else if path.extension() == Some("jsonl".as_ref()) {
+            files.push(path);
         }
     }
+    files
 }

@@ -1,10 +1,11 @@
-//! From each spec id to the scenarios, steps and verdicts that cover it.
+//! From each spec id to the scenarios, steps and judge items that cover it.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Report, ReportSet};
+use super::run::Report;
+use super::set::ReportSet;
 use crate::record::StepStatus;
 use crate::review::{Headline, ItemState, Reason};
 use crate::scenario::Scenario;
@@ -12,109 +13,165 @@ use crate::scenario::Scenario;
 #[derive(Serialize)]
 pub struct Spec {
     pub id: String,
-    /// That of the worst of its covers.
+    /// The headline of the worst of its covers.
     pub state: &'static str,
     pub covers: Vec<Cover>,
 }
 
+/// A part of a scenario that names a spec, and how that part fared.
 #[derive(Serialize)]
 pub struct Cover {
     pub scenario: String,
     pub part: String,
     pub state: String,
     #[serde(skip)]
-    weight: Headline,
+    headline: Headline,
 }
 
-pub fn of(book: &ReportSet) -> Vec<Spec> {
-    let ran = book
-        .reports
-        .iter()
-        .map(|report| (&*report.run.scenario, Some(report)));
-    let mut specs: BTreeMap<&str, Vec<Cover>> = BTreeMap::new();
-    for (scenario, report) in ran.chain(book.unrun.iter().map(|scenario| (&**scenario, None))) {
-        covers(scenario, report)
-            .into_iter()
-            .for_each(|(spec, cover)| specs.entry(spec).or_default().push(cover));
+/// Every spec that the set's scenarios name, in the order of their ids.
+pub fn of(set: &ReportSet) -> Vec<Spec> {
+    let ran = set.reports.iter();
+    let ran = ran.map(|report| (&report.run.scenario, Some(report)));
+    let unrun = set.unrun.iter().map(|scenario| (scenario, None));
+
+    let mut covers_of: BTreeMap<&str, Vec<Cover>> = BTreeMap::new();
+    for (scenario, report) in ran.chain(unrun) {
+        for (spec, part) in parts_with_specs(scenario) {
+            let cover = Cover::new(scenario, part, report);
+            covers_of.entry(spec).or_default().push(cover);
+        }
     }
-    let spec = |(id, covers): (&str, Vec<Cover>)| {
-        let worst = covers
-            .iter()
-            .map(|cover| cover.weight)
-            .min()
-            .unwrap_or(Headline::Incomplete);
-        Spec {
+
+    let specs = covers_of.into_iter();
+    specs.map(|(id, covers)| Spec::new(id, covers)).collect()
+}
+
+impl Spec {
+    fn new(id: &str, covers: Vec<Cover>) -> Self {
+        let worst = covers.iter().map(|cover| cover.headline).min();
+        Self {
             id: id.to_owned(),
-            state: worst.word(),
+            state: worst.unwrap_or(Headline::Incomplete).word(),
             covers,
         }
-    };
-    specs.into_iter().map(spec).collect()
+    }
 }
 
-fn covers<'a>(scenario: &'a Scenario, report: Option<&Report>) -> Vec<(&'a str, Cover)> {
-    let cover = |part: String, found: Option<(Headline, String)>| {
-        let (weight, state) = found.unwrap_or((Headline::Incomplete, "not run".to_owned()));
-        let state = state + &report.map(Report::qualifier).unwrap_or_default();
-        Cover {
+impl Cover {
+    fn new(scenario: &Scenario, part: Part, report: Option<&Report>) -> Self {
+        let result = report.and_then(|report| part.result(report));
+        let result = result.unwrap_or_else(PartResult::not_run);
+        let qualifier = report.map_or("", Report::qualifier);
+        Self {
             scenario: scenario.id.clone(),
-            part,
-            state,
-            weight,
+            part: part.name(scenario),
+            state: result.words + qualifier,
+            headline: result.headline,
         }
-    };
-    let whole = || report.map(|report| (report.headline(), report.headline().word().to_owned()));
-    let mut found: Vec<_> = scenario
-        .specs
-        .iter()
-        .map(|spec| (&**spec, cover("the scenario".into(), whole())))
-        .collect();
-    for (index, step) in scenario.steps.iter().enumerate() {
-        let state = |Report { run, assessment }: &Report| {
-            let weight = match run.step_status(index) {
-                StepStatus::Ok => assessment.ceiling(),
-                StepStatus::Failed => Headline::Failed,
-                _ => Headline::Incomplete,
-            };
-            (weight, run.step_status(index).word().to_owned())
-        };
-        found.extend(
-            step.spec
-                .as_deref()
-                .map(|spec| (spec, cover(step.name(), report.map(state)))),
-        );
     }
-    for (index, item) in scenario.judge.iter().enumerate() {
-        let state = |report: &Report| {
-            let review = report.assessment.items.get(index)?;
-            let weight = match review.state() {
-                ItemState::Accepted => report.accepted_item_headline(index),
-                ItemState::Rejected => Headline::Rejected,
-                ItemState::Stale | ItemState::Open => Headline::NeedsReview,
-            };
-            let signed = review
-                .decisive()
-                .map(|weighed| format!(", {}", weighed.verdict.signature()));
-            Some((
-                weight,
-                format!("{}{}", review.state().word(), signed.unwrap_or_default()),
-            ))
-        };
-        let part = format!("item {}", index + 1);
-        found.extend(
-            item.spec
-                .as_deref()
-                .map(|spec| (spec, cover(part, report.and_then(state)))),
-        );
-    }
-    found
 }
 
-impl Report {
-    /// An accepted item is no better than the run that it stands on.
-    fn accepted_item_headline(&self, position: usize) -> Headline {
-        let reasons = self.assessment.reasons.iter();
-        let mut bearing = reasons.filter(|reason| reason.item().is_none_or(|at| at == position));
-        bearing.next().map_or(Headline::Verified, Reason::headline)
+/// What can name a spec. A step and an item are given by their position, from 0.
+#[derive(Clone, Copy)]
+enum Part {
+    Scenario,
+    Step(usize),
+    Item(usize),
+}
+
+/// Each spec id that the scenario names, with the part that names it.
+fn parts_with_specs(scenario: &Scenario) -> Vec<(&str, Part)> {
+    let mut parts = Vec::new();
+    for spec in &scenario.specs {
+        parts.push((spec.as_str(), Part::Scenario));
     }
+    for (position, step) in scenario.steps.iter().enumerate() {
+        if let Some(spec) = &step.spec {
+            parts.push((spec, Part::Step(position)));
+        }
+    }
+    for (position, item) in scenario.judge.iter().enumerate() {
+        if let Some(spec) = &item.spec {
+            parts.push((spec, Part::Item(position)));
+        }
+    }
+    parts
+}
+
+impl Part {
+    fn name(self, scenario: &Scenario) -> String {
+        match self {
+            Self::Scenario => "the scenario".to_owned(),
+            Self::Step(position) => scenario.steps[position].name(),
+            Self::Item(position) => format!("item {}", position + 1),
+        }
+    }
+
+    fn result(self, report: &Report) -> Option<PartResult> {
+        match self {
+            Self::Scenario => Some(PartResult::of_scenario(report)),
+            Self::Step(position) => Some(PartResult::of_step(report, position)),
+            Self::Item(position) => PartResult::of_item(report, position),
+        }
+    }
+}
+
+/// How a part fared in a run.
+struct PartResult {
+    /// The best that a spec with this cover can be.
+    headline: Headline,
+    words: String,
+}
+
+impl PartResult {
+    fn not_run() -> Self {
+        Self {
+            headline: Headline::Incomplete,
+            words: "not run".to_owned(),
+        }
+    }
+
+    fn of_scenario(report: &Report) -> Self {
+        let headline = report.headline();
+        Self {
+            headline,
+            words: headline.word().to_owned(),
+        }
+    }
+
+    fn of_step(report: &Report, position: usize) -> Self {
+        let status = report.run.step_status(position);
+        let headline = match status {
+            StepStatus::Ok => report.assessment.ceiling(),
+            StepStatus::Failed => Headline::Failed,
+            _ => Headline::Incomplete,
+        };
+        Self {
+            headline,
+            words: status.word().to_owned(),
+        }
+    }
+
+    fn of_item(report: &Report, position: usize) -> Option<Self> {
+        let review = report.assessment.items.get(position)?;
+        let headline = match review.state() {
+            ItemState::Accepted => headline_of_accepted_item(report, position),
+            ItemState::Rejected => Headline::Rejected,
+            ItemState::Stale | ItemState::Open => Headline::NeedsReview,
+        };
+
+        let state = review.state().word();
+        let words = match review.decisive() {
+            Some(counted) => format!("{state}, {}", counted.verdict.signature()),
+            None => state.to_owned(),
+        };
+        Some(Self { headline, words })
+    }
+}
+
+/// An accepted item is no better than the run that it stands on. The other items do not bear on it.
+fn headline_of_accepted_item(report: &Report, position: usize) -> Headline {
+    let mut worst_first = report.assessment.reasons.iter();
+    let worst = worst_first.find(|reason| reason.item().is_none_or(|item| item == position));
+    worst.map_or(Headline::Verified, Reason::headline)
 }

@@ -1,33 +1,33 @@
-//! One self-contained page, with no scripts.
+//! One self-contained page, with no scripts. Its markup is in `templates/report.html`.
 
 use std::io;
 
 use askama::Template;
 
+use super::coverage::{self, Spec};
+use super::set::ReportSet;
 use super::svg::Figure;
-use super::{ReportSet, coverage};
+use crate::text::printable;
 
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'a> {
     book: &'a ReportSet,
     title: String,
-    specs: Vec<coverage::Spec>,
+    specs: Vec<Spec>,
 }
 
-pub fn render(book: &ReportSet) -> io::Result<String> {
-    let title = format!(
-        "{}: {}",
-        book.only()
-            .map_or("Project", |report| &report.run.scenario.id),
-        book.headline().word()
-    );
+pub fn render(set: &ReportSet) -> io::Result<String> {
+    let name = match set.single_report() {
+        Some(report) => &report.run.scenario.id,
+        None => "Project",
+    };
     let page = Page {
-        book,
-        title,
-        specs: coverage::of(book),
-    }
-    .render()
-    .map_err(io::Error::other)?;
-    Ok(crate::text::printable(&page) + "\n")
+        book: set,
+        title: format!("{name}: {}", set.headline().word()),
+        specs: coverage::of(set),
+    };
+
+    let html = page.render().map_err(io::Error::other)?;
+    Ok(printable(&html) + "\n")
 }

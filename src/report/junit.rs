@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 
-use super::model::Row;
-use super::{Report, ReportSet};
+use super::row::Row;
+use super::run::Report;
+use super::set::ReportSet;
 use crate::record::{Status, StepResult, StepStatus};
 use crate::review::{Headline, ItemReview, ItemState, Reason, Stray};
 use crate::text::{one_line, printable};
@@ -19,15 +20,15 @@ pub struct Junit {
     suites_of: HashMap<String, usize>,
 }
 
-pub fn render(book: &ReportSet) -> io::Result<String> {
+pub fn render(set: &ReportSet) -> io::Result<String> {
     let mut junit = Junit::new();
-    for report in &book.reports {
+    for report in &set.reports {
         junit.add(report);
     }
-    for scenario in &book.unrun {
+    for scenario in &set.unrun {
         junit.add_unrun(&scenario.id);
     }
-    for stray in &book.strays {
+    for stray in &set.strays {
         junit.add_stray(stray);
     }
     junit.render()
@@ -46,9 +47,9 @@ impl Junit {
         suite.inner.set_time(seconds(report.run.elapsed_seconds()));
         suite.inner.add_properties(properties(report));
 
-        for (index, row) in report.rows().iter().enumerate() {
+        for row in report.rows() {
             let name = format!("{}: {}", row.step.name(), row.step.title());
-            let mut case = suite.case(&name, step_status(report, index, row));
+            let mut case = suite.case(&name, step_status(&row));
             case.set_time(seconds(row.elapsed_ms.unwrap_or_default() / 1e3));
             suite.inner.add_test_case(case);
         }
@@ -59,12 +60,12 @@ impl Junit {
 
         for (position, review) in report.assessment.items.iter().enumerate() {
             let name = format!("item {}: {}", position + 1, review.title());
-            let said = one_line(&what_was_said(review)).into_owned();
+            let words = one_line(&verdict_words(review)).into_owned();
             let mut status = item_status(review);
-            status.set_message(said.clone());
+            status.set_message(words.clone());
 
             let mut case = suite.case(&name, status);
-            case.set_system_out(said);
+            case.set_system_out(words);
             suite.inner.add_test_case(case);
         }
         self.report.add_test_suite(suite.inner);
@@ -136,8 +137,8 @@ fn properties(report: &Report) -> Vec<Property> {
     facts.into_iter().map(property).collect()
 }
 
-fn step_status(report: &Report, index: usize, row: &Row) -> TestCaseStatus {
-    let result = report.run.outcome(index).map(|outcome| outcome.result);
+fn step_status(row: &Row) -> TestCaseStatus {
+    let result = row.outcome.map(|outcome| outcome.result);
     let status = match row.status {
         StepStatus::Ok => TestCaseStatus::success(),
         StepStatus::Failed if result == Some(StepResult::Failed) => failure(),
@@ -147,7 +148,7 @@ fn step_status(report: &Report, index: usize, row: &Row) -> TestCaseStatus {
         }
     };
 
-    let mut status = with_message(status, &row.detail);
+    let mut status = with_message(status, row.detail.words());
     if let Some(explanation) = &row.explanation {
         let lines = explanation.lines.join("\n");
         status.set_description(printable(&format!("{lines}\n{}", explanation.place)));
@@ -182,7 +183,7 @@ fn run_status(report: &Report) -> Option<TestCaseStatus> {
 
     let messages: Vec<String> = reasons
         .iter()
-        .map(|reason| report.state(reason).message)
+        .map(|reason| report.reason_words(reason))
         .collect();
     Some(with_message(status, &messages.join("; ")))
 }
@@ -195,9 +196,10 @@ fn item_status(review: &ItemReview) -> TestCaseStatus {
     }
 }
 
-fn what_was_said(review: &ItemReview) -> String {
+/// The verdict that decides the item, or its state if no verdict does.
+fn verdict_words(review: &ItemReview) -> String {
     match review.decisive() {
-        Some(weighed) => weighed.sentence(),
+        Some(counted) => counted.sentence(),
         None => review.state().word().to_owned(),
     }
 }

@@ -1,166 +1,332 @@
-//! The result file of a PLC run.
+//! The result file of a PLC run, which is also what `run -o json` prints for one.
+//!
+//! Its keys follow the sections of a PLC scenario: the initial state, the sequence and the expected
+//! outcomes. Here an "outcome" in a key or a message is one of those expected outcomes, while the
+//! type [`Outcome`] is how any step ended.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::record::{Outcome, Run, Status, StepResult, folder_name};
-use crate::scenario::{Action, Particulars, Section, Step};
+use super::file;
+use crate::record::{Outcome, Run, Seen, Status, StepResult, folder_name};
+use crate::scenario::{Action, Check, Name, Particulars, Section, Step};
+use crate::text::{self, count};
 
-/// `PASS`, `FAIL` or `ERROR`.
-fn verdict(run: &Run) -> &'static str {
-    match run.status() {
-        Status::Succeeded if run.is_green() => "PASS",
-        Status::Failed if run.validation_errors().is_empty() => "FAIL",
-        _ => "ERROR",
-    }
-}
+/// The version of the result's shape.
+const FORMAT: u32 = 1;
 
-pub(super) fn summary(run: &Run) -> String {
-    let (passed, total) = (passed(run), section(run, Section::Outcomes).count());
-    format!(
-        "{}, {passed} of {} met",
-        verdict(run),
-        crate::text::count(total, "outcome")
-    )
-}
-
+/// The result of a PLC run. Any other run has none, and gives `null`.
 pub fn result(run: &Run) -> Value {
-    let Particulars::Plc { version, .. } = &run.scenario.particulars else {
-        return Value::Null;
-    };
-    let ran =
-        section(run, Section::Steps).filter_map(|(step, outcome)| Some(log_entry(step, outcome?)));
-    let outcomes = || section(run, Section::Outcomes);
-    let (total, judged) = (
-        outcomes().count(),
-        outcomes().filter(|(_, outcome)| outcome.is_some()).count(),
-    );
-    let by_hand = run
-        .is_changed_by_hand()
-        .then_some("the run was changed by hand, so it cannot pass");
-    json!({
-        "format": 1,
-        "scenario_id": run.scenario.id,
-        "scenario_version": version,
-        "timestamp": run.header.started.strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
-        "duration_ms": (run.elapsed_seconds() * 1e3).round() as u64,
-        "result": verdict(run),
-        "initial_state_verification": verification(run),
-        "sequence_log": ran.collect::<Vec<_>>(),
-        "outcomes": outcomes().map(|(step, outcome)| outcome_entry(step, outcome)).collect::<Vec<_>>(),
-        "summary": {"total_outcomes": total, "passed": passed(run), "failed": judged - passed(run), "skipped": total - judged},
-        "error": run.error().or(run.validation_errors().first().map(String::as_str)).or(by_hand),
-        "validation_errors": run.validation_errors(),
-        "writes": run.writes_in_words(),
-        "run_id": run.id(),
-        "file_hash": run.header.file_hash,
-        "demo": run.header.host.demo,
-    })
+    json!(PlcResult::of(run))
 }
 
 /// Writes `<id>_<timestamp>.json`, and never over another result.
 pub fn save(run: &Run, folder: &Path) -> io::Result<PathBuf> {
-    let stem = format!(
-        "{}_{}",
-        folder_name(&run.scenario.id),
-        run.header.started.strftime("%Y%m%dT%H%M%SZ")
-    );
-    super::save_new(
-        folder,
-        &stem,
-        "json",
-        &(crate::text::json(&result(run)) + "\n"),
-    )
+    let time = file::time_for_name(run.header.started);
+    let stem = format!("{}_{time}", folder_name(&run.scenario.id));
+    let text = text::json(&result(run)) + "\n";
+    file::save_new(folder, &stem, "json", &text)
 }
 
-fn section(run: &Run, section: Section) -> impl Iterator<Item = (&Step, Option<&Outcome>)> {
-    let steps = run
-        .scenario
-        .steps
-        .iter()
-        .enumerate()
-        .filter(move |(_, step)| step.section == section);
-    steps.map(|(index, step)| (step, run.outcome(index)))
+/// The result in a few words, as "PASS, 3 of 3 outcomes met".
+pub(super) fn summary(run: &Run) -> String {
+    let counts = OutcomeCounts::of(run);
+    let total = count(counts.total_outcomes, "outcome");
+    let grade = Grade::of_run(run).word();
+    format!("{grade}, {} of {total} met", counts.passed)
 }
 
-fn is_ok(outcome: Option<&Outcome>) -> bool {
-    outcome.is_some_and(|outcome| outcome.result == StepResult::Ok)
+/// How a run or a step ended, in the words of the result file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Grade {
+    Pass,
+    Fail,
+    Error,
+    Skipped,
 }
 
-fn passed(run: &Run) -> usize {
-    section(run, Section::Outcomes)
-        .filter(|(_, outcome)| is_ok(*outcome))
-        .count()
-}
-
-fn verification(run: &Run) -> Value {
-    let mut details = Vec::new();
-    for (step, outcome) in section(run, Section::Setup) {
-        let Some(outcome) = outcome.filter(|outcome| outcome.result != StepResult::Ok) else {
-            continue;
-        };
-        match &step.action {
-            Action::Verify(checks) => details.extend(outcome.seen.iter().map(|seen| {
-                let check = checks.iter().find(|check| check.subject.text.to_lowercase() == seen.path.to_lowercase());
-                let expected = check.and_then(|check| check.literals().first()).map(|literal| &literal.value);
-                json!({"path": seen.path, "expected": expected, "actual": seen.value, "quality": seen.quality})
-            })),
-            action => details.extend(action.write().map(|(tag, value)| {
-                json!({"path": tag.text, "expected": value.value, "actual": null, "error": outcome.detail})
-            })),
+impl Grade {
+    fn of_run(run: &Run) -> Self {
+        match run.status() {
+            Status::Succeeded if run.is_green() => Self::Pass,
+            Status::Failed if run.validation_errors().is_empty() => Self::Fail,
+            _ => Self::Error,
         }
     }
-    let verified = run.validation_errors().is_empty()
-        && section(run, Section::Setup).all(|(_, outcome)| is_ok(outcome));
-    json!({"status": if verified { "OK" } else { "FAILED" }, "details": details})
-}
 
-fn expected(step: &Step) -> Option<&Value> {
-    let checked = step
-        .action
-        .check()
-        .and_then(|check| check.literals().first());
-    step.action
-        .write()
-        .map(|(_, value)| value)
-        .or(checked)
-        .map(|literal| &literal.value)
-}
-
-fn log_entry(step: &Step, outcome: &Outcome) -> Value {
-    json!({
-        "step": step.number,
-        "action": step.kind,
-        "path": Some(step.target()).filter(|path| !path.is_empty()),
-        "value": expected(step).or(outcome.seen.first().map(|seen| &seen.value)),
-        "response": outcome.response,
-        "elapsed_ms": outcome.elapsed_ms.round() as u64,
-        "result": word(Some(outcome)),
-        "detail": outcome.detail,
-    })
-}
-
-fn outcome_entry(step: &Step, outcome: Option<&Outcome>) -> Value {
-    let seen = outcome.and_then(|outcome| outcome.seen.first());
-    json!({
-        "path": step.target(),
-        "expected": expected(step),
-        "actual": seen.map(|seen| &seen.value),
-        "result": word(outcome),
-        "description": step.label,
-        "quality": seen.and_then(|seen| seen.quality.as_ref()),
-        "comparison": step.kind,
-        "detail": outcome.map(|outcome| &outcome.detail),
-    })
-}
-
-fn word(outcome: Option<&Outcome>) -> &'static str {
-    match outcome.map(|outcome| outcome.result) {
-        Some(StepResult::Ok) => "PASS",
-        Some(StepResult::Failed) => "FAIL",
-        Some(StepResult::Unknown) => "ERROR",
-        None => "SKIPPED",
+    fn of_step(outcome: Option<&Outcome>) -> Self {
+        match outcome.map(|outcome| outcome.result) {
+            Some(StepResult::Ok) => Self::Pass,
+            Some(StepResult::Failed) => Self::Fail,
+            Some(StepResult::Unknown) => Self::Error,
+            None => Self::Skipped,
+        }
     }
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Pass => "PASS",
+            Self::Fail => "FAIL",
+            Self::Error => "ERROR",
+            Self::Skipped => "SKIPPED",
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct PlcResult<'a> {
+    format: u32,
+    scenario_id: &'a str,
+    scenario_version: &'a str,
+    timestamp: String,
+    duration_ms: u64,
+    result: &'static str,
+    initial_state_verification: Verification<'a>,
+    sequence_log: Vec<SequenceEntry<'a>>,
+    outcomes: Vec<OutcomeEntry<'a>>,
+    summary: OutcomeCounts,
+    error: Option<&'a str>,
+    validation_errors: &'a [String],
+    writes: Vec<String>,
+    run_id: &'a str,
+    file_hash: &'a str,
+    demo: bool,
+}
+
+impl<'a> PlcResult<'a> {
+    fn of(run: &'a Run) -> Option<Self> {
+        let Particulars::Plc { version, .. } = &run.scenario.particulars else {
+            return None;
+        };
+
+        let sequence_log = steps_in(run, Section::Steps)
+            .filter_map(|(step, outcome)| Some(SequenceEntry::new(step, outcome?)))
+            .collect();
+        let outcomes = steps_in(run, Section::Outcomes)
+            .map(|(step, outcome)| OutcomeEntry::new(step, outcome))
+            .collect();
+
+        Some(Self {
+            format: FORMAT,
+            scenario_id: &run.scenario.id,
+            scenario_version: version,
+            timestamp: run
+                .header
+                .started
+                .strftime("%Y-%m-%dT%H:%M:%SZ")
+                .to_string(),
+            duration_ms: (run.elapsed_seconds() * 1e3).round() as u64,
+            result: Grade::of_run(run).word(),
+            initial_state_verification: Verification::of(run),
+            sequence_log,
+            outcomes,
+            summary: OutcomeCounts::of(run),
+            error: error_of(run),
+            validation_errors: run.validation_errors(),
+            writes: run.writes_in_words(),
+            run_id: run.id(),
+            file_hash: &run.header.file_hash,
+            demo: run.header.host.demo,
+        })
+    }
+}
+
+fn error_of(run: &Run) -> Option<&str> {
+    if let Some(error) = run.error() {
+        return Some(error);
+    }
+    if let Some(refusal) = run.validation_errors().first() {
+        return Some(refusal);
+    }
+    if run.is_changed_by_hand() {
+        return Some("the run was changed by hand, so it cannot pass");
+    }
+    None
+}
+
+/// Whether the initial state was written and read back.
+#[derive(Serialize)]
+struct Verification<'a> {
+    status: &'static str,
+    details: Vec<WrongTag<'a>>,
+}
+
+impl<'a> Verification<'a> {
+    fn of(run: &'a Run) -> Self {
+        let mut is_verified = run.validation_errors().is_empty();
+        let mut details = Vec::new();
+
+        for (step, outcome) in steps_in(run, Section::Setup) {
+            if Grade::of_step(outcome) == Grade::Pass {
+                continue;
+            }
+            is_verified = false;
+            if let Some(outcome) = outcome {
+                details.extend(WrongTag::all_in(step, outcome));
+            }
+        }
+
+        let status = if is_verified { "OK" } else { "FAILED" };
+        Self { status, details }
+    }
+}
+
+/// A tag of the initial state that did not get its value.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum WrongTag<'a> {
+    NotReadBack {
+        path: &'a str,
+        expected: Option<&'a Value>,
+        actual: &'a Value,
+        quality: Option<&'a str>,
+    },
+    NotWritten {
+        path: &'a str,
+        expected: &'a Value,
+        /// It is always `null`, since the tag was never read.
+        actual: (),
+        error: &'a str,
+    },
+}
+
+impl<'a> WrongTag<'a> {
+    /// The tags that are to blame for a step of the initial state that did not pass.
+    fn all_in(step: &'a Step, outcome: &'a Outcome) -> Vec<Self> {
+        if let Action::Verify(checks) = &step.action {
+            let seen = outcome.seen.iter();
+            return seen.map(|seen| Self::not_read_back(checks, seen)).collect();
+        }
+
+        let Some((tag, literal)) = step.action.write() else {
+            return Vec::new();
+        };
+        vec![Self::NotWritten {
+            path: &tag.text,
+            expected: &literal.value,
+            actual: (),
+            error: &outcome.detail,
+        }]
+    }
+
+    fn not_read_back(checks: &'a [Check<Name>], seen: &'a Seen) -> Self {
+        // Ignition takes a tag's path in any letter case.
+        let path = seen.path.to_lowercase();
+        let mut checks = checks.iter();
+        let check = checks.find(|check| check.subject.text.to_lowercase() == path);
+
+        Self::NotReadBack {
+            path: &seen.path,
+            expected: check.and_then(expected_by),
+            actual: &seen.value,
+            quality: seen.quality.as_deref(),
+        }
+    }
+}
+
+/// A step of the sequence that has ended.
+#[derive(Serialize)]
+struct SequenceEntry<'a> {
+    step: i64,
+    action: &'static str,
+    path: Option<String>,
+    /// The value that the file gives, or else the one that was read.
+    value: Option<&'a Value>,
+    response: &'a Value,
+    elapsed_ms: u64,
+    result: &'static str,
+    detail: &'a str,
+}
+
+impl<'a> SequenceEntry<'a> {
+    fn new(step: &'a Step, outcome: &'a Outcome) -> Self {
+        let path = step.target();
+        let read = outcome.seen.first().map(|seen| &seen.value);
+        Self {
+            step: step.number,
+            action: step.kind,
+            path: if path.is_empty() { None } else { Some(path) },
+            value: value_in_file(step).or(read),
+            response: &outcome.response,
+            elapsed_ms: outcome.elapsed_ms.round() as u64,
+            result: Grade::of_step(Some(outcome)).word(),
+            detail: &outcome.detail,
+        }
+    }
+}
+
+/// An expected outcome, whether or not the run reached it.
+#[derive(Serialize)]
+struct OutcomeEntry<'a> {
+    path: String,
+    expected: Option<&'a Value>,
+    actual: Option<&'a Value>,
+    result: &'static str,
+    description: Option<&'a str>,
+    quality: Option<&'a str>,
+    comparison: &'static str,
+    detail: Option<&'a str>,
+}
+
+impl<'a> OutcomeEntry<'a> {
+    fn new(step: &'a Step, outcome: Option<&'a Outcome>) -> Self {
+        let seen = outcome.and_then(|outcome| outcome.seen.first());
+        Self {
+            path: step.target(),
+            expected: value_in_file(step),
+            actual: seen.map(|seen| &seen.value),
+            result: Grade::of_step(outcome).word(),
+            description: step.label.as_deref(),
+            quality: seen.and_then(|seen| seen.quality.as_deref()),
+            comparison: step.kind,
+            detail: outcome.map(|outcome| outcome.detail.as_str()),
+        }
+    }
+}
+
+/// How many of the expected outcomes ended each way.
+#[derive(Default, Serialize)]
+struct OutcomeCounts {
+    total_outcomes: usize,
+    passed: usize,
+    failed: usize,
+    skipped: usize,
+}
+
+impl OutcomeCounts {
+    fn of(run: &Run) -> Self {
+        let mut counts = Self::default();
+        for (_, outcome) in steps_in(run, Section::Outcomes) {
+            counts.total_outcomes += 1;
+            match Grade::of_step(outcome) {
+                Grade::Pass => counts.passed += 1,
+                Grade::Fail | Grade::Error => counts.failed += 1,
+                Grade::Skipped => counts.skipped += 1,
+            }
+        }
+        counts
+    }
+}
+
+/// The steps of one section, each with its outcome if it has ended.
+fn steps_in(run: &Run, section: Section) -> impl Iterator<Item = (&Step, Option<&Outcome>)> {
+    let steps = run.scenario.steps.iter().enumerate();
+    steps
+        .filter(move |(_, step)| step.section == section)
+        .map(|(index, step)| (step, run.outcome(index)))
+}
+
+/// The value that a step writes, or that it checks for.
+fn value_in_file(step: &Step) -> Option<&Value> {
+    match step.action.write() {
+        Some((_, literal)) => Some(&literal.value),
+        None => expected_by(step.action.check()?),
+    }
+}
+
+fn expected_by(check: &Check<Name>) -> Option<&Value> {
+    check.literals().first().map(|literal| &literal.value)
 }

@@ -1,118 +1,182 @@
-//! A run as plain text, for `run`.
+//! A run as plain text, which is what `stepdeck run` prints.
 
-use super::model::{Row, leftover_writes};
-use super::{CautionKind, Report};
+use super::cautions::CautionKind;
+use super::plc;
+use super::row::{Detail, Row};
+use super::run::{Report, leftover_writes};
 use crate::record::{Run, Status, StepStatus};
 use crate::review::Headline;
 use crate::scenario::Dialect;
-use crate::text::{elapsed, fit, one_line};
+use crate::text::{fit, one_line};
 
-/// A value can be megabytes long, and a log line should not be.
-const LONGEST: usize = 1000;
+/// A value can be megabytes long, and a line of a CI log should not be.
+const LINE_WIDTH: usize = 1000;
+/// What a step does is cut shorter than its line, so that its result still fits after it.
+const SUMMARY_WIDTH: usize = 300;
+/// The width of an excerpt from the scenario's file.
+const SNIPPET_WIDTH: usize = 100;
+
+/// How much is said about a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextForm {
+    /// The title, every step and judge item, and then the result. It suits a single run.
+    Full,
+    /// The result, and then only the steps that need explaining. It suits the runs of a suite.
+    Brief,
+}
 
 impl Report {
-    /// Every step, or with `brief` only those that need explaining.
-    pub fn text(&self, brief: bool) -> String {
-        let scenario = &self.run.scenario;
-        let mut lines = vec![match (brief, &scenario.title) {
-            (true, _) => self.result_line(),
-            (false, Some(title)) => format!("{}: {title}", scenario.id),
-            (false, None) => scenario.id.clone(),
-        }];
-        let began = self.run.last_begun().is_some();
-        for row in self
-            .rows()
-            .iter()
-            .filter(|row| began && (!brief || row.explanation.is_some()))
-        {
-            lines.push(step_line(row));
-            let explanation = row
-                .explanation
-                .iter()
-                .flat_map(|found| found.lines.iter().chain([&found.place]));
-            lines.extend(explanation.map(|line| format!("      {line}")));
+    pub fn text(&self, form: TextForm) -> String {
+        let lines = match form {
+            TextForm::Full => self.full_lines(),
+            TextForm::Brief => self.brief_lines(),
+        };
+        let fitted = lines.iter().map(|line| fit(line, LINE_WIDTH) + "\n");
+        fitted.collect()
+    }
+
+    fn full_lines(&self) -> Vec<String> {
+        let mut lines = vec![self.title_line()];
+        if self.has_begun() {
+            lines.extend(self.rows().iter().flat_map(step_lines));
+            lines.extend(self.item_lines());
         }
-        for (number, item) in (1..)
-            .zip(&self.assessment.items)
-            .filter(|_| began && !brief)
-        {
-            lines.push(format!(
-                "  {} item {number}  {}  [{}]",
-                item.state().symbol(),
-                item.title(),
-                item.state().word()
-            ));
-            for weighed in &item.counted {
-                lines.push(format!("      {}", weighed.sentence()));
-                lines.extend(
-                    weighed
-                        .changes
-                        .iter()
-                        .map(|change| format!("        {change}")),
-                );
-            }
-        }
-        let (findings, source) = (&self.run.findings, &scenario.source);
-        if findings.has_errors() && !self.run.validation_errors().is_empty() {
-            let snippets = findings
-                .errors()
-                .iter()
-                .map(|error| error.render(source, 100));
-            lines.extend(snippets.flat_map(|snippet| {
-                snippet
-                    .lines()
-                    .map(|line| format!("  {line}"))
-                    .collect::<Vec<_>>()
-            }));
-        } else {
-            let is_explained = |error: &&str| {
-                self.run
-                    .failures()
-                    .any(|step| self.run.outcome(step).is_some_and(|o| o.detail == *error))
-            };
-            lines.extend(
-                self.errors()
-                    .into_iter()
-                    .filter(|error| !is_explained(error))
-                    .map(|error| format!("  error: {error}")),
-            );
-        }
-        lines.extend(
-            findings
-                .warnings()
-                .iter()
-                .map(|warning| format!("  warning: {}", warning.line(source))),
-        );
+
+        lines.extend(self.error_lines());
+        lines.extend(self.warning_lines());
         for caution in self.cautions() {
-            if !brief || caution.kind != CautionKind::Circumstance {
+            lines.push(format!("  {}", caution.line()));
+        }
+
+        lines.push(self.result_line());
+        lines
+    }
+
+    fn brief_lines(&self) -> Vec<String> {
+        let mut lines = vec![self.result_line()];
+        if self.has_begun() {
+            let rows = self.rows();
+            let explained = rows.iter().filter(|row| row.explanation.is_some());
+            lines.extend(explained.flat_map(step_lines));
+        }
+
+        lines.extend(self.error_lines());
+        lines.extend(self.warning_lines());
+        for caution in self.cautions() {
+            if caution.kind != CautionKind::Circumstance {
                 lines.push(format!("  {}", caution.line()));
             }
         }
-        lines.extend((!brief).then(|| self.result_line()));
-        lines.iter().map(|line| fit(line, LONGEST) + "\n").collect()
+        lines
+    }
+
+    fn has_begun(&self) -> bool {
+        self.run.last_begun().is_some()
+    }
+
+    fn title_line(&self) -> String {
+        let scenario = &self.run.scenario;
+        match &scenario.title {
+            Some(title) => format!("{}: {title}", scenario.id),
+            None => scenario.id.clone(),
+        }
+    }
+
+    /// Each judge item, with its verdicts and what has changed since each was given.
+    fn item_lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (number, review) in (1..).zip(&self.assessment.items) {
+            let symbol = review.state().symbol();
+            let state = review.state().word();
+            lines.push(format!(
+                "  {symbol} item {number}  {}  [{state}]",
+                review.title()
+            ));
+
+            for counted in &review.counted {
+                lines.push(format!("      {}", counted.sentence()));
+                for change in &counted.changes {
+                    lines.push(format!("        {change}"));
+                }
+            }
+        }
+        lines
+    }
+
+    fn error_lines(&self) -> Vec<String> {
+        let run = &self.run;
+        let is_refused_for_its_file =
+            run.findings.has_errors() && !run.validation_errors().is_empty();
+        if is_refused_for_its_file {
+            return self.snippet_lines();
+        }
+
+        self.errors()
+            .into_iter()
+            .filter(|error| !self.is_detail_of_failed_step(error))
+            .map(|error| format!("  error: {error}"))
+            .collect()
+    }
+
+    /// The errors in the scenario's file, each with the part of the file that it is about.
+    fn snippet_lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for error in self.run.findings.errors() {
+            let snippet = error.render(&self.run.scenario.source, SNIPPET_WIDTH);
+            lines.extend(snippet.lines().map(|line| format!("  {line}")));
+        }
+        lines
+    }
+
+    /// Such an error is in that step's explanation, and need not be said twice.
+    fn is_detail_of_failed_step(&self, error: &str) -> bool {
+        self.run
+            .failures()
+            .filter_map(|step| self.run.outcome(step))
+            .any(|outcome| outcome.detail == error)
+    }
+
+    fn warning_lines(&self) -> impl Iterator<Item = String> {
+        let source = &self.run.scenario.source;
+        let warnings = self.run.findings.warnings().iter();
+        warnings.map(|warning| format!("  warning: {}", warning.line(source)))
     }
 
     fn result_line(&self) -> String {
-        let (run, took) = (&self.run, elapsed(self.run.elapsed_seconds() * 1e3));
-        let result = match (run.scenario.dialect == Dialect::PLC, run.status()) {
-            (true, Status::Succeeded) if self.headline() != Headline::Verified => {
-                format!("{}, {}", super::plc::summary(run), self.headline().word())
-            }
-            (true, _) => super::plc::summary(run),
-            (false, Status::Succeeded) => format!("passed, {}", self.headline().word()),
-            (false, _) => run.status_word().to_owned(),
-        };
+        let run = &self.run;
+        let symbol = run.status().symbol();
+        let result = self.result_words();
+        let took = self.duration_words();
         let demo = if run.header.host.demo { ", demo" } else { "" };
         format!(
-            "{} {}: {result} ({took}, run {}{demo})",
-            run.status().symbol(),
+            "{symbol} {}: {result} ({took}, run {}{demo})",
             run.scenario.id,
             run.id()
         )
     }
+
+    fn result_words(&self) -> String {
+        let run = &self.run;
+        let has_passed = run.status() == Status::Succeeded;
+        let headline = self.headline();
+
+        if run.scenario.dialect == Dialect::PLC {
+            let summary = plc::summary(run);
+            if has_passed && headline != Headline::Verified {
+                return format!("{summary}, {}", headline.word());
+            }
+            return summary;
+        }
+
+        if has_passed {
+            format!("passed, {}", headline.word())
+        } else {
+            run.status_word().to_owned()
+        }
+    }
 }
 
-/// What a PLC run that stopped early has written. It is the last thing said.
+/// What a PLC run that stopped early has written. It is printed last, where nobody can miss it.
 pub fn last_words(run: &Run) -> Option<String> {
     let id = one_line(&run.scenario.id);
     let writes = leftover_writes(run)?;
@@ -127,37 +191,39 @@ pub fn last_words(run: &Run) -> Option<String> {
     Some(words)
 }
 
+/// A step's own line, and its explanation under it.
+fn step_lines(row: &Row) -> Vec<String> {
+    let mut lines = vec![step_line(row)];
+    for line in row.explanation_lines().unwrap_or_default() {
+        lines.push(format!("      {line}"));
+    }
+    lines
+}
+
 fn step_line(row: &Row) -> String {
-    let is_telling = match row.status {
-        StepStatus::Skipped => row.detail.starts_with("would"),
-        StepStatus::Failed | StepStatus::Stopped => false,
-        _ => true,
-    };
-    let label = row
-        .step
-        .label
-        .as_ref()
-        .filter(|label| !label.is_empty())
-        .map(|label| format!("{label}: "));
-    let result = [
-        if is_telling {
-            row.detail.clone()
-        } else {
-            String::new()
-        },
-        row.times(),
-    ];
-    let result: Vec<String> = result.into_iter().filter(|part| !part.is_empty()).collect();
-    let result = if result.is_empty() {
-        String::new()
-    } else {
-        format!("  [{}]", result.join("; "))
-    };
-    let summary = fit(&row.step.summary(false), 300);
-    format!(
-        "  {} {:<8} {}{summary}{result}",
-        row.status.symbol(),
-        row.step.name(),
-        label.unwrap_or_default()
-    )
+    let mut line = format!("  {} {:<8} ", row.status.symbol(), row.step.name());
+
+    if let Some(label) = &row.step.label
+        && !label.is_empty()
+    {
+        line += &format!("{label}: ");
+    }
+    line += &fit(&row.step.summary(false), SUMMARY_WIDTH);
+
+    let times = row.times();
+    let mut notes = vec![detail_worth_showing(row), &times];
+    notes.retain(|note| !note.is_empty());
+    if !notes.is_empty() {
+        line += &format!("  [{}]", notes.join("; "));
+    }
+    line
+}
+
+/// A failed step's detail is in its explanation, and the cause of a skip is plain from the lines
+/// above it, so both are left out.
+fn detail_worth_showing<'a>(row: &Row<'a>) -> &'a str {
+    match (row.status, row.detail) {
+        (StepStatus::Failed | StepStatus::Stopped, _) | (_, Detail::Skipped(_)) => "",
+        (_, detail) => detail.words(),
+    }
 }

@@ -1,57 +1,70 @@
 //! Prints runs as they end, and keeps only what the summary needs of them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
 use super::Args;
-use crate::analysis::Diff;
-use crate::cli::output::{Exit, Outcome, Output, deliver, print, say};
-use crate::record::Run;
-use crate::report::{Junit, Report, Tally, last_words, plc, stray_json};
+use super::repeats::Repeats;
+use crate::cli::exit::{CliResult, Exit};
+use crate::cli::output::{Output, deliver, print, say, say_about};
+use crate::report::{Junit, Report, StrayJson, Tally, TextForm, last_words, plc};
 use crate::review::Stray;
-use crate::scenario::Dialect;
-use crate::scenario::Scenario;
+use crate::scenario::{Dialect, Scenario};
 use crate::session::Progress;
 use crate::text::{count, one_line};
-use crate::workspace::Library;
-use crate::workspace::Workspace;
+use crate::workspace::{Library, Workspace};
 
 pub struct Collector<'a> {
     args: &'a Args,
+    /// The suite, in which a scenario comes once for each of its repeats.
     scenarios: &'a [Arc<Scenario>],
     output: Output,
+    /// A single run is printed in full and has no summary.
     is_single: bool,
     bar: ProgressBar,
+    /// The worst exit code that has been earned so far.
     exit: Exit,
     tally: Tally,
     junit: Junit,
-    /// Each run that has ended, with its JSON if that is wanted.
-    ended: BTreeMap<usize, Value>,
-    /// With `--repeat`: the first run of each scenario that has more to come, and how many have ended.
-    firsts: HashMap<String, (Arc<Run>, u16)>,
-    flaky: BTreeMap<String, String>,
+    repeats: Repeats,
+    /// The positions in the suite of the runs that have ended.
+    ended: BTreeSet<usize>,
+    /// With `-o json`, the report of each run by its position. Runs can end in any order.
+    json_reports: BTreeMap<usize, Value>,
+    /// What the PLC runs that stopped early have written.
     last_words: String,
     /// Whether runs were on demo hosts (`true`), on real ones, or on both.
     host_kinds: HashSet<bool>,
     strays: Vec<Stray>,
 }
 
+/// What `run -o json` prints.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum ResultJson<'a> {
+    Single(Value),
+    Suite {
+        summary: Tally,
+        runs: Vec<Value>,
+        flaky: &'a BTreeMap<String, String>,
+        gone: Vec<StrayJson<'a>>,
+    },
+}
+
 impl<'a> Collector<'a> {
     pub fn new(args: &'a Args, scenarios: &'a [Arc<Scenario>], output: Output) -> Self {
         let is_single = args.selection.is_single() && args.repeat == 1;
-        // The bar hides itself where standard error is not a terminal.
-        let bar = if is_single {
-            ProgressBar::hidden()
+        let bar = if output.shows_progress && !is_single {
+            progress_bar(scenarios.len())
         } else {
-            ProgressBar::new(scenarios.len() as u64)
+            ProgressBar::hidden()
         };
-        bar.set_style(
-            ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")
-                .unwrap_or_else(|_| bar.style()),
-        );
+
         Self {
             args,
             scenarios,
@@ -61,9 +74,9 @@ impl<'a> Collector<'a> {
             exit: Exit::Passed,
             tally: Tally::default(),
             junit: Junit::new(),
-            ended: BTreeMap::new(),
-            firsts: HashMap::new(),
-            flaky: BTreeMap::new(),
+            repeats: Repeats::new(args.repeat),
+            ended: BTreeSet::new(),
+            json_reports: BTreeMap::new(),
             last_words: String::new(),
             host_kinds: HashSet::new(),
             strays: Vec::new(),
@@ -71,79 +84,66 @@ impl<'a> Collector<'a> {
     }
 
     pub fn take(&mut self, progress: Progress) {
+        // This is another handle to the same bar, which leaves `self` free while it is suspended.
         let bar = self.bar.clone();
+
         match progress {
-            Progress::Began(index) => {
-                bar.set_message(one_line(&self.scenarios[index].id).into_owned())
+            Progress::Began(position) => {
+                let id = one_line(&self.scenarios[position].id);
+                bar.set_message(id.into_owned());
             }
             Progress::Notice(words) => bar.suspend(|| say(&words)),
-            Progress::Ended(index, report) => {
+            Progress::Ended(position, report) => {
                 bar.inc(1);
                 let report = self.args.gate.apply(report);
-                bar.suspend(|| self.take_report(index, &report));
+                bar.suspend(|| {
+                    self.show(position, &report);
+                    self.count(position, &report);
+                });
             }
         }
     }
 
-    fn take_report(&mut self, index: usize, report: &Report) {
-        let run = &report.run;
-        let json = match (self.output.is_json, run.scenario.dialect == Dialect::PLC) {
-            (true, true) => plc::result(run),
-            (true, false) => report.json(),
-            (false, _) => {
-                self.settle(print(report.text(!self.is_single)));
-                Value::Null
-            }
-        };
-        if self.output.is_json {
-            report
-                .errors()
-                .iter()
-                .for_each(|error| say(&format!("{}: {}", run.scenario.id, one_line(error))));
+    /// Prints a run as text, or keeps its JSON for the one value that is printed at the end.
+    fn show(&mut self, position: usize, report: &Report) {
+        if !self.output.is_json {
+            let form = if self.is_single {
+                TextForm::Full
+            } else {
+                TextForm::Brief
+            };
+            self.check_delivery(print(report.text(form)));
+            return;
         }
-        self.ended.insert(index, json);
-        self.exit = self.exit.and(self.args.gate.exit_for(report));
+
+        let run = &report.run;
+        let json = if run.scenario.dialect == Dialect::PLC {
+            plc::result(run)
+        } else {
+            report.json()
+        };
+        self.json_reports.insert(position, json);
+
+        for error in report.errors() {
+            say_about(&run.scenario.id, error);
+        }
+    }
+
+    /// Adds a run to all that is said at the end.
+    fn count(&mut self, position: usize, report: &Report) {
+        let run = &report.run;
+        self.ended.insert(position);
+        self.exit = self.exit.worse(self.args.gate.exit_for(report));
         self.tally.count(run.status(), run.was_stopped());
         self.host_kinds.insert(run.header.host.demo);
-        self.last_words.extend(last_words(run));
+
+        if let Some(words) = last_words(run) {
+            self.last_words += &words;
+        }
         if self.args.junit.is_some() {
             self.junit.add(report);
         }
-        if self.args.repeat > 1 {
-            self.compare_with_first(run);
-        }
-    }
-
-    fn compare_with_first(&mut self, run: &Arc<Run>) {
-        let id = &run.scenario.id;
-        let (first, ended) = self
-            .firsts
-            .entry(id.clone())
-            .or_insert_with(|| (Arc::clone(run), 0));
-        *ended += 1;
-        let statuses = (first.status() != run.status())
-            .then(|| format!("{} → {}", first.status_word(), run.status_word()));
-        // On a real clock values always differ a little, so there it takes another result to make a run flaky.
-        if *ended > 1
-            && !self.flaky.contains_key(id)
-            && (statuses.is_some() || run.header.host.stepped)
-        {
-            let differences: Vec<String> = statuses
-                .into_iter()
-                .chain(Diff::between(first, run).first())
-                .collect();
-            let words = format!(
-                "runs {} and {} differ: {}",
-                first.id(),
-                run.id(),
-                differences.join(", first in ")
-            );
-            self.flaky
-                .extend((!differences.is_empty()).then(|| (id.clone(), words)));
-        }
-        if *ended == self.args.repeat {
-            self.firsts.remove(id);
-        }
+        self.repeats.add(run);
     }
 
     /// Looks for fails on scenarios that are gone, which no run has had a chance to show.
@@ -152,73 +152,98 @@ impl<'a> Collector<'a> {
         self.strays = workspace.assessor().strays(&library, &self.host_kinds);
 
         self.bar.finish_and_clear();
-        self.exit = self.exit.and(self.args.gate.exit_for_strays(&self.strays));
+        self.exit = self
+            .exit
+            .worse(self.args.gate.exit_for_strays(&self.strays));
         for stray in &self.strays {
             self.junit.add_stray(stray);
         }
     }
 
+    /// Prints the summary, writes the JUnit report, and gives the exit code of the whole suite.
     pub fn finish(mut self) -> Exit {
         self.bar.finish_and_clear();
-        for (_, scenario) in self
-            .scenarios
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| !self.ended.contains_key(index))
-        {
-            self.tally.count_unrun(1);
-            self.junit.add_unrun(&scenario.id);
-        }
-        let mut runs: Vec<Value> = std::mem::take(&mut self.ended).into_values().collect();
-        let json = || match runs.pop_if(|_| self.is_single) {
-            Some(only) => only,
-            None => json!({
-                "summary": self.tally,
-                "runs": runs,
-                "flaky": self.flaky,
-                "gone": self.strays.iter().map(stray_json).collect::<Vec<_>>(),
-            }),
-        };
-        self.settle(self.output.either(json, || self.summary()));
+        self.count_unrun();
+
+        let reports = std::mem::take(&mut self.json_reports);
+        let json = || self.json(reports.into_values().collect());
+        self.check_delivery(self.output.either(json, || self.summary()));
+
         if let Some(path) = &self.args.junit {
-            self.settle(
-                self.junit
-                    .render()
-                    .map_err(|e| Exit::Unknown.because(e))
-                    .and_then(|xml| deliver(Some(path), xml)),
-            );
+            self.check_delivery(self.write_junit(path));
         }
-        match self.output.is_json {
-            true if !self.last_words.is_empty() => say(&self.last_words),
-            true => {}
-            false => self.settle(print(&self.last_words)),
-        }
+        self.check_delivery(self.print_last_words());
         self.exit
     }
 
-    fn summary(&self) -> Vec<String> {
-        let mut lines: Vec<String> = self
-            .flaky
-            .iter()
-            .map(|(id, words)| format!("flaky: {id}: {words}"))
-            .collect();
-        lines.extend(
-            (self.args.repeat > 1 && self.flaky.is_empty())
-                .then(|| "no scenario's runs differed".to_owned()),
-        );
-        match self.tally.total {
-            _ if self.is_single => {}
-            0 => lines.push("this shard has no scenarios".to_owned()),
-            total => lines.push(format!("{}: {}", count(total, "run"), self.tally.words())),
+    fn count_unrun(&mut self) {
+        for (position, scenario) in self.scenarios.iter().enumerate() {
+            if !self.ended.contains(&position) {
+                self.tally.count_unrun(1);
+                self.junit.add_unrun(&scenario.id);
+            }
         }
+    }
+
+    fn json(&self, mut runs: Vec<Value>) -> ResultJson<'_> {
+        if self.is_single
+            && let Some(run) = runs.pop()
+        {
+            return ResultJson::Single(run);
+        }
+
+        ResultJson::Suite {
+            summary: self.tally,
+            runs,
+            flaky: &self.repeats.flaky,
+            gone: self.strays.iter().map(StrayJson::new).collect(),
+        }
+    }
+
+    fn summary(&self) -> Vec<String> {
+        if self.is_single {
+            return Vec::new();
+        }
+
+        let mut lines = self.repeats.lines();
+        lines.push(match self.tally.total {
+            0 => "this shard has no scenarios".to_owned(),
+            total => format!("{}: {}", count(total, "run"), self.tally.words()),
+        });
         lines
     }
 
-    /// A report that could not be delivered is said, and is no pass.
-    fn settle(&mut self, delivery: Outcome<()>) {
+    fn write_junit(&self, path: &Path) -> CliResult<()> {
+        let xml = self.junit.render();
+        let xml = xml.map_err(|error| Exit::Unknown.because(error))?;
+        deliver(Some(path), xml)
+    }
+
+    /// With `-o json` they go to standard error, since standard output is for the JSON alone.
+    fn print_last_words(&self) -> CliResult<()> {
+        if !self.output.is_json {
+            return print(&self.last_words);
+        }
+        if !self.last_words.is_empty() {
+            say(&self.last_words);
+        }
+        Ok(())
+    }
+
+    /// Output that could not be written is said and is no pass, but it does not stop the suite.
+    fn check_delivery(&mut self, delivery: CliResult<()>) {
         if let Err(failure) = delivery {
-            say(&format!("error: {}", failure.message));
-            self.exit = self.exit.and(Exit::Unknown);
+            say(&format!("error: {failure}"));
+            self.exit = self.exit.worse(Exit::Unknown);
         }
     }
+}
+
+/// The bar hides itself where standard error is not a terminal.
+fn progress_bar(runs: usize) -> ProgressBar {
+    let bar = ProgressBar::new(runs as u64);
+    if let Ok(style) = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}") {
+        bar.set_style(style);
+    }
+    bar
 }

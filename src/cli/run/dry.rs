@@ -3,29 +3,40 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::cli::context::Context;
-use crate::cli::output::{Exit, Outcome};
+use crate::cli::exit::{CliResult, Exit};
+use crate::cli::output::SNIPPET_WIDTH;
+use crate::model::Graph;
 use crate::scenario::Scenario;
 use crate::session::Hosts;
 use crate::text::{count, one_line};
 
-pub fn run(context: &Context, hosts: &Hosts, scenarios: &[Arc<Scenario>]) -> Outcome {
+pub fn run(context: &Context, hosts: &Hosts, scenarios: &[Arc<Scenario>]) -> CliResult<Exit> {
     let previews: Vec<Preview> = scenarios
         .iter()
         .map(|scenario| Preview::new(context, hosts, scenario))
         .collect();
 
-    context.output.either(
-        || json!({"dryRun": true, "scenarios": previews}),
-        || previews.iter().flat_map(Preview::lines).collect::<Vec<_>>(),
-    )?;
+    let json = || DryRunJson {
+        dry_run: true,
+        scenarios: &previews,
+    };
+    let lines = || previews.iter().flat_map(Preview::lines).collect();
+    context.output.either(json, lines)?;
 
     if scenarios.iter().any(|scenario| scenario.is_broken()) {
         return Ok(Exit::Failed);
     }
     Ok(Exit::Passed)
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct DryRunJson<'a> {
+    dry_run: bool,
+    scenarios: &'a [Preview],
 }
 
 /// What one scenario would do, with its secrets hidden.
@@ -50,26 +61,40 @@ struct Write {
     value: Value,
 }
 
+impl Write {
+    /// A scenario with an error does not run, so it makes no writes.
+    fn all_in(scenario: &Scenario) -> Vec<Self> {
+        if scenario.is_broken() {
+            return Vec::new();
+        }
+
+        let writes = scenario.writes().map(|(step, name, literal)| Self {
+            step: step.name(),
+            path: name.text.clone(),
+            value: literal.value.clone(),
+        });
+        writes.collect()
+    }
+}
+
+/// The members of the scenario's topology, if an earlier run has stored its configuration. Their
+/// schemas tell which values are write-only.
+fn stored_graph(context: &Context, scenario: &Scenario) -> Option<Arc<Graph>> {
+    let topology = scenario.topology()?;
+    let configuration = context
+        .workspace
+        .configuration(topology, context.flags.demo)?;
+    Some(configuration.graph)
+}
+
 impl Preview {
     fn new(context: &Context, hosts: &Hosts, scenario: &Scenario) -> Self {
-        let graph = scenario.topology().and_then(|topology| {
-            let known = context
-                .workspace
-                .configuration(topology, context.flags.demo);
-            known.map(|configuration| configuration.graph)
-        });
+        let graph = stored_graph(context, scenario);
         let is_known = graph.is_some();
         let redacted = scenario.redacted(&graph.unwrap_or_default());
         let shown = redacted.as_ref().unwrap_or(scenario);
 
-        let mut writes = Vec::new();
-        if !shown.is_broken() {
-            writes.extend(shown.writes().map(|(step, name, literal)| Write {
-                step: step.name(),
-                path: name.text.clone(),
-                value: literal.value.clone(),
-            }));
-        }
+        let writes = Write::all_in(shown);
 
         let source = &shown.source;
         let errors = shown.findings.errors().iter();
@@ -78,7 +103,9 @@ impl Preview {
             id: scenario.id.clone(),
             host: hosts.of(scenario).url().to_string(),
             errors: errors.map(|error| error.line(source)).collect(),
-            findings: findings.map(|found| found.render(source, 100)).collect(),
+            findings: findings
+                .map(|found| found.render(source, SNIPPET_WIDTH))
+                .collect(),
             hides_all: !is_known && redacted.is_some() && !writes.is_empty(),
             writes,
         }

@@ -1,18 +1,29 @@
+//! `stepdeck run`: runs scenarios without a screen.
+//!
+//! `selection` picks the scenarios, and the session's [`Suite`] runs them. `collector` prints each
+//! run as it ends and sums them up, with `repeats` to compare the runs of one scenario. With
+//! `--dry-run`, `dry` lists the writes instead.
+
 mod collector;
 mod dry;
+mod repeats;
+mod selection;
 
 use std::cell::RefCell;
+use std::iter::repeat_n;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::context::{Context, block_on, seconds};
+use super::exit::{CliResult, Exit, usage};
 use super::gate::Gate;
-use super::output::{Exit, Outcome, ShapeFlag, usage};
-use super::selection::Selection;
-use crate::scenario::Dialect;
-use crate::session::{Stop, Suite};
+use super::output::ShapeFlag;
+use crate::scenario::Scenario;
+use crate::session::{Hosts, Stop, Suite, interruption};
 use crate::target::devhost::StartOptions;
 use collector::Collector;
+use selection::Selection;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 
@@ -52,7 +63,8 @@ pub struct Args {
     #[arg(long)]
     fail_fast: bool,
     /// Run each scenario N times, and say where the runs first differ
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     repeat: u16,
     /// Also write a JUnit report
     #[arg(long, value_name = "FILE")]
@@ -67,63 +79,80 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Outcome {
+    pub fn run(self, context: &Context) -> CliResult<Exit> {
         let hosts = context.hosts()?;
-        let has_gateway = hosts.first(Dialect::PLC).is_configured();
-        let chosen = self.selection.scenarios(context, has_gateway)?;
+        let scenarios = self.selection.scenarios(context, &hosts)?;
         if self.dry_run {
-            return dry::run(context, &hosts, &chosen);
-        } else if self.engine == Engine::Host
-            && chosen
-                .iter()
-                .all(|scenario| !scenario.capabilities().has_own_runner)
-            && !chosen.is_empty()
-        {
+            return dry::run(context, &hosts, &scenarios);
+        }
+
+        self.check_engine(&scenarios)?;
+        let suite = self.suite(context, scenarios)?;
+        let collector = Collector::new(&self, &suite.scenarios, context.output);
+        let mut collector = block_on(run_suite(&suite, context, &hosts, collector))?;
+
+        if self.selection.is_whole_project() {
+            collector.look_for_strays(&context.workspace);
+        }
+        let exit = collector.finish();
+
+        if suite.stop.is_stopped() {
+            return Ok(Exit::Interrupted);
+        }
+        Ok(exit)
+    }
+
+    /// `--engine host` is a mistake if there are scenarios and it applies to none of them.
+    fn check_engine(&self, scenarios: &[Arc<Scenario>]) -> CliResult<()> {
+        let applies = scenarios
+            .iter()
+            .any(|scenario| scenario.capabilities().has_own_runner);
+        if self.engine == Engine::Host && !scenarios.is_empty() && !applies {
             return Err(usage(
                 "a gateway has no runner of its own. Leave out --engine host",
             ));
         }
-        let suite = Suite {
-            scenarios: chosen
-                .into_iter()
-                .flat_map(|scenario| std::iter::repeat_n(scenario, self.repeat.into()))
-                .collect(),
+        Ok(())
+    }
+
+    fn suite(&self, context: &Context, scenarios: Vec<Arc<Scenario>>) -> CliResult<Suite> {
+        let timeout = seconds("timeout", self.timeout.or(context.settings.timeout))?;
+        let with_repeats = scenarios
+            .into_iter()
+            .flat_map(|scenario| repeat_n(scenario, self.repeat.into()));
+
+        Ok(Suite {
+            scenarios: with_repeats.collect(),
             options: StartOptions {
                 restart: self.restart,
                 in_place: self.in_place,
                 fresh: self.fresh,
             },
             by_host: self.engine == Engine::Host,
-            timeout: Some(
-                seconds("timeout", self.timeout.or(context.settings.timeout))?
-                    .unwrap_or(DEFAULT_TIMEOUT),
-            ),
+            timeout: Some(timeout.unwrap_or(DEFAULT_TIMEOUT)),
             fail_fast: self.fail_fast,
             stop: Stop::default(),
-        };
-        let collector = RefCell::new(Collector::new(&self, &suite.scenarios, context.output));
-        block_on(async {
-            let (stop, interruption) = (suite.stop.clone(), crate::session::interruption());
-            tokio::spawn(async move {
-                interruption.await;
-                stop.stop("the run was interrupted");
-            });
-            suite
-                .run(&context.workspace, &hosts, &|progress| {
-                    collector.borrow_mut().take(progress)
-                })
-                .await;
-        })?;
-
-        let mut collector = collector.into_inner();
-        if self.selection.is_whole_project() {
-            collector.look_for_strays(&context.workspace);
-        }
-        let exit = collector.finish();
-        Ok(if suite.stop.is_stopped() {
-            Exit::Interrupted
-        } else {
-            exit
         })
     }
+}
+
+/// Runs the suite until it ends or a signal stops it, and gives the collector back.
+async fn run_suite<'a>(
+    suite: &Suite,
+    context: &Context,
+    hosts: &Hosts,
+    collector: Collector<'a>,
+) -> Collector<'a> {
+    let stop = suite.stop.clone();
+    let interrupted = interruption();
+    tokio::spawn(async move {
+        interrupted.await;
+        stop.stop("the run was interrupted");
+    });
+
+    // The runs on all the hosts share one callback, so it cannot borrow the collector mutably.
+    let collector = RefCell::new(collector);
+    let on_progress = |progress| collector.borrow_mut().take(progress);
+    suite.run(&context.workspace, hosts, &on_progress).await;
+    collector.into_inner()
 }

@@ -1,0 +1,28 @@
+//! Loads the scenarios that a command is about, with the same warnings and errors in every verb.
+
+use std::sync::Arc;
+
+use super::exit::{CliResult, usage};
+use super::output::say;
+use crate::scenario::Scenario;
+use crate::workspace::{Library, Project};
+
+/// The whole project, which must have a scenario. Files whose names are nearly right get a warning.
+pub fn load_library(project: &Project) -> CliResult<Library> {
+    let library = Library::load(project);
+    for near_miss in &library.near_misses {
+        say(&format!("warning: {near_miss}"));
+    }
+
+    if library.scenarios.is_empty() {
+        return Err(usage(project.emptiness()));
+    }
+    Ok(library)
+}
+
+/// The scenarios with these ids, each of which must exist.
+pub fn load_named(project: &Project, ids: &[String]) -> CliResult<Vec<Arc<Scenario>>> {
+    ids.iter()
+        .map(|id| project.load(id).map(Arc::new).map_err(usage))
+        .collect()
+}

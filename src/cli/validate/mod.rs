@@ -1,0 +1,188 @@
+//! `stepdeck validate`: checks the project's files, and the names in them against the hosts.
+//!
+//! This file does the checking, and `results` holds what was found and puts it in words or JSON.
+
+mod results;
+
+use std::collections::HashMap;
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::context::{Context, block_on, read_configurations};
+use super::exit::{CliResult, Exit};
+use super::output::{ShapeFlag, say};
+use super::scenarios::load_library;
+use crate::model::Graph;
+use crate::scenario::Scenario;
+use crate::session::Hosts;
+use crate::target::Fault;
+use crate::target::devhost::Configuration;
+use crate::workspace::{Library, Workspace};
+use results::{CheckedFile, Obstacle, Results};
+
+/// Checking one file takes less time than handing it to another thread.
+const FILES_PER_TASK: usize = 32;
+
+/// Check the scenario and topology files
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  stepdeck validate --port 5001
+  stepdeck validate --config configs/ --strict
+  stepdeck validate --structure-only")]
+pub struct Args {
+    /// A host's exported configuration, or a folder of them. Repeatable [default: ask the running
+    /// host]
+    #[arg(long, value_name = "FILE")]
+    config: Vec<PathBuf>,
+    /// Leave the name paths unchecked, so that no configuration is needed
+    #[arg(long, conflicts_with = "config")]
+    structure_only: bool,
+    /// Let warnings fail too
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    pub output: ShapeFlag,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> CliResult<Exit> {
+        // The library is never freed. Freeing thousands of files one by one, just before the exit,
+        // would take a tenth of the command's time.
+        let library = ManuallyDrop::new(load_library(context.project())?);
+        let results = self.check(context, &library)?;
+        let exit = self.exit_for(&results);
+
+        context
+            .output
+            .either(|| results.json(exit), || results.lines())?;
+        if let Some(obstacle) = &results.obstacle {
+            say(&format!("error: {obstacle}"));
+        }
+        Ok(exit)
+    }
+
+    fn check<'a>(&self, context: &Context, library: &'a Library) -> CliResult<Results<'a>> {
+        let mut obstacle = None;
+
+        let mut configurations = read_configurations(&self.config)?;
+        if self.needs_running_host(library) {
+            // A wrong flag ends the command here. A host that does not answer is only an obstacle.
+            context.hosts()?;
+            match context.live_configuration() {
+                Ok(configuration) => configurations.push(configuration),
+                Err(failure) => obstacle = Some(Obstacle::NoConfiguration(failure)),
+            }
+        }
+        let mut files = check_scenarios(&context.workspace, library, &configurations);
+
+        let is_gateway_named = context.flags.gateway.is_some() || context.flags.demo;
+        if is_gateway_named && !self.structure_only {
+            let hosts = context.hosts()?;
+            if let Err(fault) = block_on(check_tags(&hosts, &library.scenarios, &mut files))? {
+                obstacle.get_or_insert(Obstacle::Gateway(fault));
+            }
+        }
+
+        for topology in library.topology_files() {
+            files.push(CheckedFile {
+                source: &topology.source,
+                skipped: None,
+                findings: topology.findings.clone(),
+            });
+        }
+        Ok(Results {
+            library,
+            files,
+            obstacle,
+        })
+    }
+
+    /// Whether there are name paths to check, and no other source of a configuration.
+    fn needs_running_host(&self, library: &Library) -> bool {
+        if self.structure_only || !self.config.is_empty() {
+            return false;
+        }
+        let mut scenarios = library.scenarios.iter();
+        scenarios.any(|scenario| scenario.capabilities().lists_members)
+    }
+
+    fn exit_for(&self, results: &Results) -> Exit {
+        if results.errors() > 0 || (self.strict && results.warnings() > 0) {
+            Exit::Failed
+        } else if results.obstacle.is_some() {
+            Exit::Unknown
+        } else {
+            Exit::Passed
+        }
+    }
+}
+
+/// Checks each scenario, against the configuration of its topology if there is one. The files come
+/// back in the library's order.
+fn check_scenarios<'a>(
+    workspace: &Workspace,
+    library: &'a Library,
+    configurations: &[Configuration],
+) -> Vec<CheckedFile<'a>> {
+    let mut graphs: HashMap<&str, &Graph> = HashMap::new();
+    for configuration in configurations {
+        if let Some(topology) = &configuration.graph.topology {
+            graphs.insert(topology, &configuration.graph);
+        }
+    }
+    let configured: Vec<&str> = graphs.keys().copied().collect();
+
+    let check = |scenario: &'a Arc<Scenario>| {
+        let topology = scenario.topology();
+        let graph = topology.and_then(|topology| graphs.get(topology).copied());
+
+        // A topology whose name looks like a slip is an error, and does not count as skipped.
+        let skipped = topology.filter(|topology| {
+            graph.is_none() && library.topology_meant_by(topology, &configured).is_none()
+        });
+        CheckedFile {
+            source: &scenario.source,
+            skipped,
+            findings: workspace.findings_with_presets(scenario, graph, library, &configured),
+        }
+    };
+
+    let scenarios = library.scenarios.par_iter();
+    scenarios.with_min_len(FILES_PER_TASK).map(check).collect()
+}
+
+/// Looks up the tags of the scenarios whose host lists no members, and adds what is wrong with them
+/// to each one's file. A tag is asked for once, however many scenarios name it.
+async fn check_tags(
+    hosts: &Hosts,
+    scenarios: &[Arc<Scenario>],
+    files: &mut [CheckedFile<'_>],
+) -> Result<(), Fault> {
+    let mut problem_of = HashMap::new();
+
+    for (scenario, file) in scenarios.iter().zip(files) {
+        if scenario.capabilities().lists_members {
+            continue;
+        }
+
+        let host = hosts.of(scenario);
+        let is_first_contact = problem_of.is_empty();
+        if is_first_contact {
+            host.require_health().await?;
+        }
+
+        for tag in &scenario.watch {
+            if !problem_of.contains_key(&tag.text) {
+                problem_of.insert(&tag.text, host.look_up(&tag.text).await?);
+            }
+            if let Some(problem) = problem_of[&tag.text].clone() {
+                file.findings
+                    .add(problem.is_missing, tag.span, problem.mistake);
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! What `validate` has found, as text and as JSON.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::cli::exit::{Exit, Failure};
+use crate::cli::output::SNIPPET_WIDTH;
+use crate::scenario::{Diagnostic, Findings, Source};
+use crate::target::Fault;
+use crate::text::{count, list, one_line};
+use crate::workspace::Library;
+
+/// How many of the skipped topologies the summary names.
+const TOPOLOGIES_NAMED: usize = 5;
+
+pub struct Results<'a> {
+    pub library: &'a Library,
+    /// The scenarios, and then the topologies.
+    pub files: Vec<CheckedFile<'a>>,
+    pub obstacle: Option<Obstacle>,
+}
+
+pub struct CheckedFile<'a> {
+    pub source: &'a Source,
+    /// The file's topology, if its name paths could not be checked for lack of a configuration.
+    pub skipped: Option<&'a str>,
+    pub findings: Findings,
+}
+
+/// Why some of the checks could not be made.
+#[derive(Debug, thiserror::Error)]
+pub enum Obstacle {
+    #[error("name paths need a configuration, and {0}. Or give --config FILE or --structure-only")]
+    NoConfiguration(Failure),
+    #[error(transparent)]
+    Gateway(Fault),
+}
+
+impl Results<'_> {
+    pub fn errors(&self) -> usize {
+        let files = self.files.iter();
+        files.map(|file| file.findings.errors().len()).sum()
+    }
+
+    /// A file whose name is nearly right counts as a warning too.
+    pub fn warnings(&self) -> usize {
+        let files = self.files.iter();
+        let in_files: usize = files.map(|file| file.findings.warnings().len()).sum();
+        in_files + self.library.near_misses.len()
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for file in &self.files {
+            for finding in file.findings.iter() {
+                // The space keeps the blank line after the snippet, which printing would drop.
+                lines.push(finding.render(file.source, SNIPPET_WIDTH) + "\n ");
+            }
+        }
+
+        for topology in self.skipped_topologies() {
+            if self.library.lacks_topology(topology) {
+                lines.push(format!(
+                    "note: the topology '{}' has no file, so it is taken for a C# preset, \
+                     and the name paths on it are skipped",
+                    one_line(topology)
+                ));
+            }
+        }
+
+        lines.push(self.summary());
+        lines
+    }
+
+    fn summary(&self) -> String {
+        let files = count(self.files.len(), "file");
+        let errors = count(self.errors(), "error");
+        let warnings = count(self.warnings(), "warning");
+        let skipped = self.files.iter().filter_map(|file| file.skipped).count();
+
+        let mut summary = format!("{files}, {errors}, {warnings}, {skipped} skipped");
+        if skipped > 0 {
+            let topologies = list(&self.skipped_topologies(), TOPOLOGIES_NAMED);
+            summary += &format!(" (name paths unchecked: no configuration for {topologies})");
+        }
+        summary
+    }
+
+    /// Each one once, in the order of their names.
+    fn skipped_topologies(&self) -> Vec<&str> {
+        let sorted: BTreeSet<&str> = self.files.iter().filter_map(|file| file.skipped).collect();
+        sorted.into_iter().collect()
+    }
+
+    pub fn json(&self, exit: Exit) -> ResultsJson<'_> {
+        ResultsJson {
+            valid: exit == Exit::Passed,
+            files: self.files.iter().map(FileJson::new).collect(),
+            near_misses: &self.library.near_misses,
+            error: self.obstacle.as_ref().map(Obstacle::to_string),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ResultsJson<'a> {
+    valid: bool,
+    files: Vec<FileJson<'a>>,
+    near_misses: &'a [String],
+    error: Option<String>,
+}
+
+#[derive(Serialize)]
+struct FileJson<'a> {
+    file: &'a str,
+    skipped: Option<&'a str>,
+    errors: Vec<String>,
+    warnings: Vec<String>,
+}
+
+impl<'a> FileJson<'a> {
+    fn new(file: &'a CheckedFile) -> Self {
+        let line = |finding: &Diagnostic| finding.line(file.source);
+        Self {
+            file: &file.source.name,
+            skipped: file.skipped,
+            errors: file.findings.errors().iter().map(line).collect(),
+            warnings: file.findings.warnings().iter().map(line).collect(),
+        }
+    }
+}
