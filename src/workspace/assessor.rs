@@ -5,14 +5,14 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use super::{Standing, Workspace};
+use super::topology_files::topology_path;
+use super::{Library, Standing, Workspace, read_source};
 use crate::record::{Run, folder_name, time_in_name};
 use crate::report::{Report, ReportSet};
 use crate::review::{
     Current, ItemReview, Lifts, Place, Stray, VerdictFolder, Verdicts, assess, open_fails,
 };
-use crate::scenario::{DALE_SUFFIX, Scenario, Source, TOPOLOGY_SUFFIX};
-use crate::workspace::{Library, read_source};
+use crate::scenario::{DALE_SUFFIX, Scenario, Source};
 
 /// Holds what all scenarios share, so that assessing many of them reads that only once. It is made
 /// for one command or one look at the project, and does not see later changes.
@@ -57,7 +57,9 @@ impl Workspace {
             let id = name
                 .strip_suffix(DALE_SUFFIX)
                 .or(name.strip_suffix(".json"));
-            present.extend(id.map(folder_name));
+            if let Some(id) = id {
+                present.insert(folder_name(id));
+            }
         }
 
         let gone = judged.iter().filter(|name| !present.contains(*name));
@@ -72,6 +74,7 @@ impl Assessor<'_> {
         self.current_with(scenario, file.map(Arc::new))
     }
 
+    /// The same, given the scenario's file as it is now. `None` stands for a file that is gone.
     fn current_with(&self, scenario: &Scenario, file: Option<Arc<Scenario>>) -> Current {
         let topology = file.as_deref().unwrap_or(scenario).topology();
         Current {
@@ -82,9 +85,11 @@ impl Assessor<'_> {
     }
 
     fn topology_file(&self, id: &str) -> Option<Arc<Source>> {
-        let name = folder_name(id) + TOPOLOGY_SUFFIX;
-        let path = self.workspace.project.topologies().join(name);
-        path.is_file().then(|| Arc::new(read_source(&path)))
+        let path = topology_path(&self.workspace.project, id);
+        if !path.is_file() {
+            return None;
+        }
+        Some(Arc::new(read_source(&path)))
     }
 
     fn verdicts(&self, id: &str) -> Verdicts {
@@ -111,13 +116,14 @@ impl Assessor<'_> {
         }
 
         // A fail that followed a renamed scenario is lifted in the folder of the new name.
-        Arc::clone(self.all_lifts.get_or_init(|| {
+        let all_lifts = self.all_lifts.get_or_init(|| {
             let reviews = &self.workspace.reviews;
             for name in reviews.scenarios().unwrap_or_default() {
                 lifts.add(&reviews.load(&name));
             }
             Arc::new(lifts)
-        }))
+        });
+        Arc::clone(all_lifts)
     }
 
     pub fn report(&self, run: Arc<Run>) -> Report {
@@ -197,6 +203,7 @@ impl Assessor<'_> {
 
             let mut fails = open_fails(folder, &lifts);
             fails.retain(|fail| {
+                // A fail whose item is now in another scenario blocks that scenario instead.
                 let has_followed =
                     fail.place == Place::Former && item_texts.contains(fail.item.text.as_str());
                 host_kinds.contains(&fail.is_demo) && !has_followed
@@ -228,6 +235,8 @@ impl Assessor<'_> {
             let verdicts = self.verdicts(id);
             let kind_of_run = run.map(|run| run.header.host.demo);
             let mut fails = open_fails(&verdicts.own, &verdicts.lifts);
+
+            // The assessment above has listed those from the same kind of host as the run.
             fails.retain(|fail| Some(fail.is_demo) != kind_of_run);
             reviews.extend(fails);
         }

@@ -1,10 +1,9 @@
 //! The errors and warnings of a scenario file that only its project can show.
 
-use super::Workspace;
+use super::{Library, Workspace};
 use crate::model::Graph;
 use crate::scenario::{Findings, Particulars, Plan, Scenario, lint};
 use crate::text::suggest;
-use crate::workspace::Library;
 
 impl Workspace {
     /// All that can be said against a file, given the graph of its topology if that is known.
@@ -26,7 +25,10 @@ impl Workspace {
         presets: &[&str],
     ) -> Findings {
         let mut findings = match graph {
-            Some(graph) => Plan::resolve(scenario, graph).1,
+            Some(graph) => {
+                let (_plan, findings) = Plan::resolve(scenario, graph);
+                findings
+            }
             None => scenario.findings.clone(),
         };
         findings.extend(self.version_findings(scenario));
@@ -42,12 +44,12 @@ impl Workspace {
         findings
     }
 
+    /// What is wrong with a PLC scenario's version, seen against the file of its latest run.
     pub fn version_findings(&self, scenario: &Scenario) -> Findings {
-        let earlier = matches!(scenario.particulars, Particulars::Plc { .. })
-            .then(|| self.latest(&scenario.id))
-            .flatten();
-        earlier
-            .map(|run| lint::version_against(&run.scenario, scenario))
-            .unwrap_or_default()
+        let has_version = matches!(scenario.particulars, Particulars::Plc { .. });
+        if has_version && let Some(run) = self.latest(&scenario.id) {
+            return lint::version_against(&run.scenario, scenario);
+        }
+        Findings::default()
     }
 }

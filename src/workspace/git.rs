@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
-/// Git answers these questions in milliseconds, unless it hangs on a network file system or the like.
+/// Git answers these questions in milliseconds, unless something like a network file system hangs.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Why git gave no answer about a folder that may well be in a repository.
@@ -48,6 +48,7 @@ pub fn is_committed(folder: &Path, file: &Path) -> bool {
     matches!(ask(folder, arguments), Ok(Some(_)))
 }
 
+/// Runs git in `folder`, and gives what it prints. `None` if it is missing, fails or is silent.
 fn ask(
     folder: &Path,
     arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
@@ -63,7 +64,7 @@ fn ask(
         return Ok(None);
     };
 
-    let Some((answer, complaint)) = read_output(&mut git) else {
+    let Some(Output { answer, complaint }) = read_output(&mut git) else {
         // A process that hangs on a file system may not even die at once, so nobody waits for it.
         let _ = git.kill();
         std::thread::spawn(move || git.wait());
@@ -76,16 +77,33 @@ fn ask(
     if !has_succeeded && signs.iter().any(|sign| complaint.contains(sign)) {
         return Err(Refusal::DubiousOwnership);
     }
+
     let answer = answer.trim();
-    Ok((has_succeeded && !answer.is_empty()).then(|| answer.to_owned()))
+    if !has_succeeded || answer.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(answer.to_owned()))
 }
 
-/// Standard output and standard error. `None` if they have not ended in time.
-fn read_output(child: &mut Child) -> Option<(String, String)> {
-    let (out, err) = (child.stdout.take()?, child.stderr.take()?);
+/// What git printed on standard output and on standard error.
+struct Output {
+    answer: String,
+    complaint: String,
+}
+
+/// `None` if the output has not ended in time.
+fn read_output(git: &mut Child) -> Option<Output> {
+    let stdout = git.stdout.take()?;
+    let stderr = git.stderr.take()?;
     let (sender, receiver) = mpsc::channel();
 
-    std::thread::spawn(move || sender.send((read_text(out), read_text(err))));
+    // A read from a pipe has no timeout, so another thread does it.
+    std::thread::spawn(move || {
+        sender.send(Output {
+            answer: read_text(stdout),
+            complaint: read_text(stderr),
+        })
+    });
     receiver.recv_timeout(PATIENCE).ok()
 }
 

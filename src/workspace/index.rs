@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::library::{Stamp, entries, file_name, stamp};
+use super::files::{Stamp, entries, file_name};
 use super::namesakes::folded;
 use crate::scenario::DALE_SUFFIX;
 
@@ -14,15 +14,16 @@ pub struct Index(Mutex<Listing>);
 
 #[derive(Debug, Default)]
 struct Listing {
-    stamp: Stamp,
+    stamp: Option<Stamp>,
     by_folded_name: HashMap<String, Vec<PathBuf>>,
 }
 
 impl Index {
+    /// The files of either dialect whose names give them this id.
     pub fn files_of(&self, folder: &Path, id: &str) -> Vec<PathBuf> {
         let mut listing = self.0.lock().unwrap_or_else(PoisonError::into_inner);
 
-        let now = stamp(folder);
+        let now = Stamp::of(folder);
         if now.is_none() || now != listing.stamp {
             *listing = Listing::of(folder, now);
         }
@@ -38,7 +39,7 @@ impl Index {
 }
 
 impl Listing {
-    fn of(folder: &Path, stamp: Stamp) -> Self {
+    fn of(folder: &Path, stamp: Option<Stamp>) -> Self {
         let mut by_folded_name: HashMap<_, Vec<_>> = HashMap::new();
         for path in entries(folder).unwrap_or_default() {
             let name = file_name(&path);

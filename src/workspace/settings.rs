@@ -1,18 +1,39 @@
-//! Settings, from flags, then `STEPDECK_*` variables, then the project's `stepdeck.toml`, then the user's.
+//! Settings, which come in layers. From the strongest down, those are the flags, the `STEPDECK_*`
+//! variables, the project's `stepdeck.toml`, and the user's.
 
 use std::fmt::Display;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::{Project, user_config};
+use super::project::Project;
+use super::user_folders::user_config;
 
 const FILE: &str = "stepdeck.toml";
 
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct SettingsError(String);
+pub enum SettingsError {
+    #[error("{name}={text} is wrong: {cause}")]
+    Variable {
+        name: String,
+        text: String,
+        cause: String,
+    },
+    #[error("{path}: {cause}")]
+    File { path: PathBuf, cause: FileError },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error(transparent)]
+    Unreadable(io::Error),
+    #[error("the file is not UTF-8 text; save it as UTF-8")]
+    NotUtf8,
+    #[error(transparent)]
+    Malformed(Box<toml::de::Error>),
+}
 
 /// One layer of settings, or all of them merged. Times are in seconds.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -36,24 +57,25 @@ impl Settings {
     /// Fills in what the flags leave open.
     pub fn complete(self) -> Result<Self, SettingsError> {
         let given = self.over(Self::from_environment()?);
-        let beside = Project::locate(given.dir.as_deref()).root.join(FILE);
-        let project = Self::from_file(if beside.exists() {
-            &beside
-        } else {
-            Path::new(FILE)
-        })?;
-        let user = user_config()
-            .map(|folder| Self::from_file(&folder.join(FILE)))
-            .transpose()?;
-        Ok(given.over(project).over(user.unwrap_or_default()))
+        let project = Self::from_file(&project_file(given.dir.as_deref()))?;
+        let user = match user_config() {
+            Some(folder) => Self::from_file(&folder.join(FILE))?,
+            None => Self::default(),
+        };
+
+        Ok(given.over(project).over(user))
     }
 
+    /// This layer, with what it leaves open taken from the one below.
     fn over(self, below: Self) -> Self {
-        // A port and a URL are two ways to name one thing.
-        let (port, url) = match self.port.is_some() || self.url.is_some() {
-            true => (self.port, self.url),
-            false => (below.port, below.url),
+        // A port and a URL are two ways to name the host, so both come from the same layer.
+        let names_host = self.port.is_some() || self.url.is_some();
+        let (port, url) = if names_host {
+            (self.port, self.url)
+        } else {
+            (below.port, below.url)
         };
+
         Self {
             port,
             url,
@@ -81,50 +103,88 @@ impl Settings {
             gateway_timeout: variable("GATEWAY_TIMEOUT")?,
             verify_timeout: variable("VERIFY_TIMEOUT")?,
             theme: variable("THEME")?,
-            ascii: variable::<String>("ASCII")?
-                .map(|word| !["0", "false", "no"].contains(&&*word.to_lowercase())),
+            ascii: switch("ASCII")?,
             by: variable("BY")?,
             keep_runs: variable("KEEP_RUNS")?,
         })
     }
 
+    /// A file that does not exist sets nothing.
     fn from_file(path: &Path) -> Result<Self, SettingsError> {
-        let wrong = |error: &dyn Display| SettingsError(format!("{}: {error}", path.display()));
+        let mut settings = Self::read(path).map_err(|cause| SettingsError::File {
+            path: path.to_owned(),
+            cause,
+        })?;
+
+        settings.resolve_paths(path.parent().unwrap_or(path));
+        Ok(settings)
+    }
+
+    fn read(path: &Path) -> Result<Self, FileError> {
         let bytes = match std::fs::read(path) {
+            Ok(bytes) => bytes,
             Err(_) if !path.exists() => return Ok(Self::default()),
-            read => read.map_err(|error| wrong(&error))?,
+            Err(error) => return Err(FileError::Unreadable(error)),
         };
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if malformed {
-            return Err(wrong(&"the file is not UTF-8 text; save it as UTF-8"));
+
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if is_malformed {
+            return Err(FileError::NotUtf8);
         }
-        let settings: Self = toml::from_str(&text).map_err(|error| wrong(&error))?;
-        let beside = |given: PathBuf| path.parent().unwrap_or(path).join(given);
-        let theme = settings
-            .theme
-            .clone()
-            .map(|theme| match theme.ends_with(".toml") {
-                true => beside(theme.into()).display().to_string(),
-                false => theme,
-            });
-        Ok(Self {
-            dir: settings.dir.clone().map(beside),
-            gateway_ca: settings.gateway_ca.clone().map(beside),
-            theme,
-            ..settings
-        })
+        toml::from_str(&text).map_err(|error| FileError::Malformed(Box::new(error)))
+    }
+
+    /// The paths in a file are relative to its folder, wherever stepdeck is started.
+    fn resolve_paths(&mut self, folder: &Path) {
+        if let Some(dir) = &mut self.dir {
+            *dir = folder.join(&dir);
+        }
+        if let Some(certificate) = &mut self.gateway_ca {
+            *certificate = folder.join(&certificate);
+        }
+
+        // Any other theme is a name, not a path.
+        if let Some(theme) = &mut self.theme
+            && theme.ends_with(".toml")
+        {
+            *theme = folder.join(&theme).display().to_string();
+        }
     }
 }
 
+/// The file beside the scenarios folder, or else the one in the working directory.
+fn project_file(scenarios: Option<&Path>) -> PathBuf {
+    let beside = Project::locate(scenarios).root.join(FILE);
+    if beside.exists() {
+        return beside;
+    }
+    PathBuf::from(FILE)
+}
+
+/// The value of `STEPDECK_<key>`. A blank one counts as not set.
 fn variable<T: FromStr<Err: Display>>(key: &str) -> Result<Option<T>, SettingsError> {
     let name = format!("STEPDECK_{key}");
-    let text = std::env::var(&name)
-        .ok()
-        .filter(|text| !text.trim().is_empty());
-    let parse = |text: String| {
-        text.trim()
-            .parse()
-            .map_err(|e| SettingsError(format!("{name}={text} is wrong: {e}")))
+    let text = std::env::var(&name).unwrap_or_default();
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+
+    match text.trim().parse::<T>() {
+        Ok(value) => Ok(Some(value)),
+        Err(error) => Err(SettingsError::Variable {
+            name,
+            text,
+            cause: error.to_string(),
+        }),
+    }
+}
+
+/// A variable that is on, unless it is set to one of the words for off.
+fn switch(key: &str) -> Result<Option<bool>, SettingsError> {
+    let Some(word) = variable::<String>(key)? else {
+        return Ok(None);
     };
-    text.map(parse).transpose()
+
+    let is_off = matches!(word.to_lowercase().as_str(), "0" | "false" | "no");
+    Ok(Some(!is_off))
 }

@@ -49,8 +49,12 @@ impl Standing {
     /// The worst state among the things to be judged, if there are any.
     pub fn review(standing: Option<&Self>, scenario: &Scenario) -> Option<ItemState> {
         let worst = standing.and_then(|standing| standing.items.iter().copied().min());
-        let has_items = !scenario.judge.is_empty();
-        worst.or(has_items.then_some(ItemState::Open))
+
+        // Items that no run has brought up yet are still to be judged.
+        if worst.is_none() && !scenario.judge.is_empty() {
+            return Some(ItemState::Open);
+        }
+        worst
     }
 }
 
@@ -71,6 +75,7 @@ impl Summary {
         }
     }
 
+    /// The status as a list shows it.
     pub fn word(&self) -> &'static str {
         if self.by_hand && self.status == Status::Succeeded {
             return "by hand";

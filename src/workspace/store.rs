@@ -45,8 +45,12 @@ impl Store {
             Ok(writer) => return Ok(writer),
             Err(error) => error,
         };
-        let in_spare = self.spare.as_deref().map(create_in);
-        in_spare.and_then(Result::ok).ok_or(error)
+
+        // If the spare folder fails too, the project's error is the one that the user can act on.
+        match &self.spare {
+            Some(spare) => create_in(spare).map_err(|_| error),
+            None => Err(error),
+        }
     }
 
     /// A time that is later than that of every run which the scenario has.
@@ -117,7 +121,10 @@ impl Store {
         let all = self.scenarios().into_iter().flat_map(|id| self.files(&id));
         let mut matching = all.filter(|path| run_id(path).is_some_and(|id| id.starts_with(run)));
         let first = matching.next()?;
-        matching.next().is_none().then_some(first)
+        if matching.next().is_some() {
+            return None;
+        }
+        Some(first)
     }
 
     /// The file of one of a scenario's runs.

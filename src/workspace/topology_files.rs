@@ -13,12 +13,11 @@ use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 
 use super::memory::place;
+use super::{Project, Workspace, git};
 use crate::record::{Header, folder_name};
 use crate::scenario::{Scenario, Source, TOPOLOGY_SUFFIX};
 use crate::target::devhost::TopologyListing;
 use crate::text::digest;
-use crate::workspace::Project;
-use crate::workspace::{Workspace, git};
 
 const FOLDER: &str = "topology-files";
 
@@ -44,7 +43,9 @@ pub async fn had_file(
         }
     }
 
-    let (workspace, topology) = (Arc::clone(workspace), topology.to_owned());
+    // The search reads run files and asks git. If it breaks down, "yes" is the safe answer.
+    let workspace = Arc::clone(workspace);
+    let topology = topology.to_owned();
     spawn_blocking(move || is_gone_from_project(&workspace, &topology))
         .await
         .unwrap_or(true)
@@ -80,6 +81,7 @@ pub fn ids_in(folder: &Path, suffix: &str) -> BTreeSet<String> {
         .collect()
 }
 
+/// Whether the project lacks a file that our memory, a stored run or git knows it to have had.
 fn is_gone_from_project(workspace: &Workspace, topology: &str) -> bool {
     // A host that does not list a file that is here reads another directory than ours.
     let path = topology_path(&workspace.project, topology);
@@ -111,14 +113,17 @@ fn topologies_with_files_in_runs(workspace: &Workspace) -> Vec<String> {
 /// The topology of a stored run, if the project had a file for it then.
 fn topology_with_file(run_file: &Path) -> Option<String> {
     let file = BufReader::new(File::open(run_file).ok()?);
-    let header: Header = serde_json::from_str(&file.lines().next()?.ok()?).ok()?;
+    let first_line = file.lines().next()?.ok()?;
+    let header: Header = serde_json::from_str(&first_line).ok()?;
+
+    // A run has this hash only if there was a file to take it from.
     header.topology_hash.as_ref()?;
 
     let scenario = Scenario::parse(Source::decode(&header.file, header.text.as_bytes()));
     scenario.topology().map(str::to_owned)
 }
 
-/// Writes only if `change` has changed something.
+/// Changes what is remembered at `place`, and gives the result. It writes only if that differs.
 fn update(workspace: &Workspace, place: &Path, change: impl FnOnce(&mut Seen)) -> Seen {
     let before: Seen = workspace.recall(place).unwrap_or_default();
     let mut seen = before.clone();

@@ -1,4 +1,7 @@
-//! Follows the folders. Any event is only a hint to scan again, and a slow poll covers NFS, which sends none.
+//! Follows a project's folders as their files change.
+//!
+//! Any event of the file system is only a hint to scan again. A slow poll covers NFS, which sends
+//! no events.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -6,55 +9,103 @@ use std::time::{Duration, Instant};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{Library, Project, Scanner};
+use super::library::Library;
+use super::project::Project;
+use super::scanner::Scanner;
 
 /// Lets an editor's save, or a checkout, finish.
 const SETTLE: Duration = Duration::from_millis(60);
-const POLL: Duration = Duration::from_secs(2);
+const FASTEST_POLL: Duration = Duration::from_secs(2);
+const SLOWEST_POLL: Duration = Duration::from_secs(60);
 /// A large project is polled less often, so that polling takes a thousandth of a core.
 const REST_PER_SCAN: u32 = 1000;
-const SLOWEST_POLL: Duration = Duration::from_secs(60);
 
 /// Reports the library at once and at each change, until `report` returns false. It blocks.
 pub fn follow(project: &Project, mut report: impl FnMut(Library) -> bool) {
     let mut scanner = Scanner::new(project.clone());
-    if !scanner.scan().is_none_or(&mut report) {
+    if let Some(library) = scanner.scan()
+        && !report(library)
+    {
         return;
     }
-    let (hint, hints) = mpsc::sync_channel(1);
-    let notice = hint.clone();
-    // A scan opens files, so opens must not count as hints.
-    let config = Config::default().with_event_kinds(EventKindMask::CORE);
-    let mut watcher = RecommendedWatcher::new(move |_| _ = notice.try_send(()), config).ok();
-    let mut hinted = true;
+
+    // The loop begins with a second scan, which finds what changed before the watches were set.
+    let mut hints = Hints::new();
+    hints.watch(project);
+
     loop {
-        // A folder that was replaced, or has just appeared, needs a new watch.
-        for folder in [&project.scenarios, &project.topologies(), &project.root]
-            .into_iter()
-            .filter(|_| hinted)
-        {
-            if let Some((watcher, folder)) = watcher.as_mut().zip(nearest_existing(folder)) {
-                let _ = watcher.watch(&folder, RecursiveMode::NonRecursive);
-            }
-        }
         let began = Instant::now();
-        let library = scanner.scan();
-        let rest = (began.elapsed() * REST_PER_SCAN).clamp(POLL, SLOWEST_POLL);
-        if !library.is_none_or(&mut report) {
+        let changed = scanner.scan();
+        let rest = (began.elapsed() * REST_PER_SCAN).clamp(FASTEST_POLL, SLOWEST_POLL);
+
+        if let Some(library) = changed
+            && !report(library)
+        {
             return;
         }
-        hinted = hints.recv_timeout(rest).is_ok();
-        if hinted {
-            std::thread::sleep(SETTLE);
-            let _ = hints.try_recv();
+
+        if hints.arrive_within(rest) {
+            // A folder that was replaced, or has just appeared, needs a new watch.
+            hints.watch(project);
         }
     }
 }
 
+/// The file system's hints that something has changed.
+struct Hints {
+    /// `None` if the system has no watcher to give, which leaves the poll.
+    watcher: Option<RecommendedWatcher>,
+    receiver: mpsc::Receiver<()>,
+    /// Keeps the channel open without a watcher, since a wait on a closed one would end at once.
+    _sender: mpsc::SyncSender<()>,
+}
+
+impl Hints {
+    fn new() -> Self {
+        // One hint that is waiting says as much as many.
+        let (sender, receiver) = mpsc::sync_channel(1);
+        let watchers_sender = sender.clone();
+        let on_event = move |_| {
+            let _ = watchers_sender.try_send(());
+        };
+
+        // A scan opens files, so opens must not count as hints.
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        Self {
+            watcher: RecommendedWatcher::new(on_event, config).ok(),
+            receiver,
+            _sender: sender,
+        }
+    }
+
+    fn watch(&mut self, project: &Project) {
+        let Some(watcher) = &mut self.watcher else {
+            return;
+        };
+
+        for folder in [&project.scenarios, &project.topologies(), &project.root] {
+            if let Some(existing) = nearest_existing(folder) {
+                let _ = watcher.watch(&existing, RecursiveMode::NonRecursive);
+            }
+        }
+    }
+
+    /// Waits for a hint, and then for the files to settle. False if none came in time.
+    fn arrive_within(&self, time: Duration) -> bool {
+        if self.receiver.recv_timeout(time).is_err() {
+            return false;
+        }
+
+        // The scan that follows answers the hints of the meantime too.
+        std::thread::sleep(SETTLE);
+        let _ = self.receiver.try_recv();
+        true
+    }
+}
+
+/// The folder, or else the ancestor in which it would appear.
 fn nearest_existing(folder: &Path) -> Option<PathBuf> {
-    std::path::absolute(folder.join("."))
-        .ok()?
-        .ancestors()
-        .find(|path| path.is_dir())
-        .map(Path::to_owned)
+    let folder = std::path::absolute(folder.join(".")).ok()?;
+    let existing = folder.ancestors().find(|path| path.is_dir())?;
+    Some(existing.to_owned())
 }

@@ -1,0 +1,115 @@
+//! Picks a stored run: a scenario's latest, the one that a user names, or one to compare with.
+
+use std::error::Error;
+use std::path::Path;
+
+use super::Workspace;
+use crate::record::Run;
+use crate::text::suggest;
+
+/// The run that another one is compared with.
+pub struct Baseline {
+    pub run: Run,
+    /// Someone accepted an item on it. Otherwise it is the last green run.
+    pub is_judged: bool,
+}
+
+/// Why a name leads to no run.
+#[derive(Debug, thiserror::Error)]
+pub enum NoRun {
+    #[error(transparent)]
+    Unreadable(Box<dyn Error + Send + Sync>),
+    #[error("'{id}' has no run yet. Make one with `stepdeck run {id}`")]
+    NeverRun { id: String },
+    #[error("'{name}' is not a run file, the id of a run, or a scenario with a run; {suggestion}")]
+    UnknownName { name: String, suggestion: String },
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("'{id}' has no earlier green run to compare with")]
+pub struct NoBaseline {
+    id: String,
+}
+
+impl Workspace {
+    /// A scenario's latest run. If its file cannot be read, the run says so and is incomplete.
+    pub fn latest(&self, id: &str) -> Option<Run> {
+        let path = self.store.latest(id)?;
+        Some(Run::open(&path).unwrap_or_else(|error| Run::unreadable(id, &path, &error)))
+    }
+
+    /// A scenario's latest run that passed or failed.
+    pub fn latest_finished(&self, id: &str) -> Option<Run> {
+        self.store
+            .files(id)
+            .into_iter()
+            .filter_map(|path| Run::open(&path).ok())
+            .find(|run| run.status().is_definite())
+    }
+
+    /// A run by its file or its id, or the latest run of a scenario.
+    pub fn find_run(&self, name: &str) -> Result<Run, NoRun> {
+        if Path::new(name).is_file() {
+            return open(Path::new(name));
+        }
+        if let Some(run) = self.latest(name) {
+            return Ok(run);
+        }
+        if let Some(path) = self.store.find(name) {
+            return open(&path);
+        }
+
+        if self.project.read(name).is_some() {
+            return Err(NoRun::NeverRun {
+                id: name.to_owned(),
+            });
+        }
+
+        let ids = self.store.scenarios();
+        Err(NoRun::UnknownName {
+            name: name.to_owned(),
+            suggestion: suggest(name, ids.iter().map(String::as_str)),
+        })
+    }
+
+    /// What a run is best compared with: the run that was judged, while that is at hand, and else
+    /// the last green one.
+    pub fn baseline(&self, run: &Run) -> Result<Baseline, NoBaseline> {
+        if let Some(judged) = self.judged_run(run) {
+            return Ok(Baseline {
+                run: judged,
+                is_judged: true,
+            });
+        }
+        if let Some(green) = self.store.last_green(run) {
+            return Ok(Baseline {
+                run: green,
+                is_judged: false,
+            });
+        }
+
+        Err(NoBaseline {
+            id: run.scenario.id.clone(),
+        })
+    }
+
+    /// The run on which an item was last accepted, unless that is `than` itself.
+    fn judged_run(&self, than: &Run) -> Option<Run> {
+        let id = &than.scenario.id;
+        let folder = self.reviews.load(id);
+        let verdict = folder.newest().find(|verdict| {
+            let is_on_item = verdict.subject.item_text().is_some();
+            is_on_item && verdict.answer.accepts() && verdict.demo == than.header.host.demo
+        })?;
+        if verdict.run == than.id() {
+            return None;
+        }
+
+        let file = self.store.file_of(id, &verdict.run)?;
+        Run::open(&file).ok()
+    }
+}
+
+fn open(path: &Path) -> Result<Run, NoRun> {
+    Run::open(path).map_err(|error| NoRun::Unreadable(error.into()))
+}

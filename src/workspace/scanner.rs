@@ -1,0 +1,210 @@
+//! Reads a project's folders into a [`Library`], once or again and again.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::files::{Folder, Stamp, entries, file_name, read_scenario, read_source};
+use super::library::Library;
+use super::namesakes;
+use super::near_miss::NearMiss;
+use super::project::Project;
+use crate::scenario::{Scenario, TOPOLOGY_SUFFIX, Topology};
+
+/// Fewer files than this are not worth handing to another thread.
+const FILES_PER_THREAD: usize = 32;
+
+/// Scans again and again, and reads only the files that may have changed.
+pub struct Scanner {
+    project: Project,
+    last: Option<Scan>,
+    /// A stamp costs a system call for each file, and is of use only to a later scan.
+    takes_stamps: bool,
+}
+
+/// What one scan found.
+struct Scan {
+    /// By path. An `OsString` compares faster than a `PathBuf`, which goes part by part.
+    files: BTreeMap<OsString, ScannedFile>,
+    has_topologies_folder: bool,
+}
+
+#[derive(Clone)]
+struct ScannedFile {
+    stamp: Option<Stamp>,
+    content: Content,
+}
+
+#[derive(Clone)]
+enum Content {
+    Scenario(Arc<Scenario>),
+    Topology(Arc<Topology>),
+    NearMiss(Box<NearMiss>),
+    Other,
+}
+
+impl Library {
+    /// Scans the project once.
+    pub fn load(project: &Project) -> Self {
+        let mut scanner = Scanner::new(project.clone());
+        scanner.takes_stamps = false;
+        scanner.scan().unwrap_or_default()
+    }
+}
+
+impl Scanner {
+    pub fn new(project: Project) -> Self {
+        Self {
+            project,
+            last: None,
+            takes_stamps: true,
+        }
+    }
+
+    /// The library, unless it is as the last scan found it.
+    pub fn scan(&mut self) -> Option<Library> {
+        let scan = self.visit_all();
+        let is_unchanged = self.last.as_ref().is_some_and(|last| last.is_like(&scan));
+
+        // Even a scan that found no change has newer stamps.
+        let scan = self.last.insert(scan);
+        if is_unchanged {
+            return None;
+        }
+        Some(scan.to_library())
+    }
+
+    fn visit_all(&self) -> Scan {
+        let topologies = entries(&self.project.topologies());
+        let has_topologies_folder = topologies.is_some();
+
+        let mut paths = Vec::new();
+        for path in entries(&self.project.scenarios).unwrap_or_default() {
+            paths.push((path, Folder::Scenarios));
+        }
+        for path in topologies.unwrap_or_default() {
+            paths.push((path, Folder::Topologies));
+        }
+
+        let visit = |(path, folder): (PathBuf, Folder)| {
+            let file = self.visit(&path, folder);
+            (path.into_os_string(), file)
+        };
+
+        // The first scan parses every file, so it uses every core. Later ones mostly take stamps.
+        let files = if self.last.is_none() {
+            let paths = paths.into_par_iter().with_min_len(FILES_PER_THREAD);
+            paths.map(visit).collect()
+        } else {
+            paths.into_iter().map(visit).collect()
+        };
+
+        Scan {
+            files,
+            has_topologies_folder,
+        }
+    }
+
+    /// Reads a file, unless its stamp shows that it is as the last scan found it.
+    fn visit(&self, path: &Path, folder: Folder) -> ScannedFile {
+        let stamp = if self.takes_stamps {
+            Stamp::of(path)
+        } else {
+            None
+        };
+
+        if stamp.is_some()
+            && let Some(last) = &self.last
+            && let Some(known) = last.files.get(path.as_os_str())
+            && known.stamp == stamp
+        {
+            return known.clone();
+        }
+
+        ScannedFile {
+            stamp,
+            content: Content::read(path, folder),
+        }
+    }
+}
+
+impl Scan {
+    /// Whether the two would give the same library.
+    fn is_like(&self, other: &Self) -> bool {
+        self.has_topologies_folder == other.has_topologies_folder
+            && self.contents().eq(other.contents())
+    }
+
+    /// The files that have a part in the library, in the order of their paths.
+    fn contents(&self) -> impl Iterator<Item = (&OsString, &Content)> {
+        self.files
+            .iter()
+            .map(|(path, file)| (path, &file.content))
+            .filter(|(_, content)| !matches!(content, Content::Other))
+    }
+
+    fn to_library(&self) -> Library {
+        let mut library = Library::default();
+        let mut topologies = Vec::new();
+
+        for file in self.files.values() {
+            match file.content.clone() {
+                Content::Scenario(scenario) => library.scenarios.push(scenario),
+                Content::Topology(topology) => topologies.push(topology),
+                Content::NearMiss(miss) => {
+                    library.near_misses.push(miss.to_string());
+                    library.misnamed.push(*miss);
+                }
+                Content::Other => {}
+            }
+        }
+        if self.has_topologies_folder {
+            library.topologies = Some(topologies);
+        }
+
+        let scenarios = &mut library.scenarios;
+        scenarios.sort_by(|a, b| (&a.id, a.dialect.name).cmp(&(&b.id, b.dialect.name)));
+        namesakes::refuse(scenarios);
+        library
+    }
+}
+
+impl Content {
+    fn read(path: &Path, folder: Folder) -> Self {
+        let name = file_name(path);
+
+        match folder {
+            Folder::Scenarios if name.ends_with(".json") => {
+                if let Some(scenario) = read_scenario(path) {
+                    return Self::Scenario(Arc::new(scenario));
+                }
+            }
+            Folder::Topologies if name.ends_with(TOPOLOGY_SUFFIX) => {
+                let topology = Topology::parse(read_source(path));
+                return Self::Topology(Arc::new(topology));
+            }
+            Folder::Scenarios | Folder::Topologies => {}
+        }
+
+        match NearMiss::of(path, folder) {
+            Some(miss) => Self::NearMiss(Box::new(miss)),
+            None => Self::Other,
+        }
+    }
+}
+
+/// Parsed files are compared by the hashes of their texts.
+impl PartialEq for Content {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Scenario(a), Self::Scenario(b)) => a.source.hash == b.source.hash,
+            (Self::Topology(a), Self::Topology(b)) => a.source.hash == b.source.hash,
+            (Self::NearMiss(a), Self::NearMiss(b)) => a == b,
+            (Self::Other, Self::Other) => true,
+            _ => false,
+        }
+    }
+}
