@@ -1,68 +1,26 @@
 //! One HTTP exchange, with a bounded reply and no second try.
 
+use std::error::Error;
 use std::time::Duration;
 
-use reqwest::header::HeaderMap;
-use reqwest::{Client, ClientBuilder, RequestBuilder, Url};
+use reqwest::{Client, ClientBuilder, Request, RequestBuilder, Url};
 use rustls::crypto::CryptoProvider;
-use serde_json::Value;
 
 use super::MAX_REPLY_BYTES;
-use crate::model::{MAX_DEPTH, is_deeper};
-use crate::text::fit;
-
-pub struct Reply {
-    pub status: u16,
-    pub headers: HeaderMap,
-    pub body: String,
-}
-
-impl Reply {
-    /// The body as JSON, unless it is something else or nests too deep.
-    pub fn json(&self) -> Option<Value> {
-        serde_json::from_str(&self.body)
-            .ok()
-            .filter(|value| !is_deeper(value, MAX_DEPTH))
-    }
-
-    /// The reply in a few words, for a message about one that makes no sense.
-    pub fn gist(&self) -> String {
-        let body = self.body.trim();
-        match body.chars().next() {
-            None => format!("an empty HTTP {}", self.status),
-            Some('<') => format!("an HTML page (HTTP {}): {}", self.status, fit(body, 80)),
-            _ if self.json().is_none()
-                && serde_json::from_str::<serde::de::IgnoredAny>(body).is_ok() =>
-            {
-                format!("JSON that nests over the limit of {MAX_DEPTH} levels")
-            }
-            _ => format!("HTTP {} {}", self.status, fit(body, 200)),
-        }
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum Failure {
-    /// Nothing was sent.
-    #[error("{0}")]
-    NoConnection(String),
-    #[error("no answer in {} s", .0.as_secs_f64())]
-    TimedOut(Duration),
-    #[error("{0}")]
-    Broken(String),
-    #[error("the reply is over the limit of 64 MiB")]
-    TooLarge,
-}
+use super::reply::{Failure, Reply};
+use super::trace::{Disclosure, Exchange};
 
 /// The ciphers of every TLS connection.
 pub fn crypto() -> CryptoProvider {
     #[allow(
         deprecated,
-        reason = "ring has no post-quantum key exchange, but it builds with no tools beyond a C compiler"
+        reason = "ring has no post-quantum key exchange, but it builds with no tools beyond a C \
+                  compiler"
     )]
     rustls::crypto::ring::default_provider()
 }
 
+/// A client that neither retries nor follows a redirect, since either could repeat a write.
 pub fn client() -> ClientBuilder {
     // It fails only if a provider is installed already.
     let _ = crypto().install_default();
@@ -86,32 +44,61 @@ pub fn with_json(request: RequestBuilder, body: String) -> RequestBuilder {
         .body(body)
 }
 
-pub async fn send(request: RequestBuilder, timeout: Duration) -> Result<Reply, Failure> {
-    let failure = |error: reqwest::Error| {
-        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| {
-            error.source()
-        });
-        let cause = causes.last().map(ToString::to_string).unwrap_or_default();
-        match error {
-            _ if error.is_timeout() => Failure::TimedOut(timeout),
-            _ if error.is_connect() => Failure::NoConnection(cause),
-            _ => Failure::Broken(cause),
-        }
-    };
-    let mut response = request.timeout(timeout).send().await.map_err(failure)?;
-    if response.content_length() > Some(MAX_REPLY_BYTES as u64) {
+/// Sends a request and reads its whole reply. `disclosure` says what a trace may show of the two.
+pub async fn send(
+    request: RequestBuilder,
+    timeout: Duration,
+    disclosure: &impl Disclosure,
+) -> Result<Reply, Failure> {
+    let (client, request) = request.timeout(timeout).build_split();
+    let request = request.map_err(|error| classify(&error, timeout))?;
+
+    let exchange = Exchange::begin(&request, disclosure);
+    let outcome = execute(&client, request, timeout).await;
+    exchange.end(&outcome, disclosure);
+    outcome
+}
+
+async fn execute(client: &Client, request: Request, timeout: Duration) -> Result<Reply, Failure> {
+    let failure = |error| classify(&error, timeout);
+
+    let mut response = client.execute(request).await.map_err(failure)?;
+    let announced = response.content_length().unwrap_or_default();
+    if announced > MAX_REPLY_BYTES as u64 {
         return Err(Failure::TooLarge);
     }
-    let mut body = Vec::new();
+
+    let mut bytes = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(failure)? {
-        if body.len() + chunk.len() > MAX_REPLY_BYTES {
+        if bytes.len() + chunk.len() > MAX_REPLY_BYTES {
             return Err(Failure::TooLarge);
         }
-        body.extend_from_slice(&chunk);
+        bytes.extend_from_slice(&chunk);
     }
+
+    // This decoder also takes off a byte order mark.
+    let (body, ..) = encoding_rs::UTF_8.decode(&bytes);
     Ok(Reply {
         status: response.status().as_u16(),
         headers: std::mem::take(response.headers_mut()),
-        body: encoding_rs::UTF_8.decode(&body).0.into_owned(),
+        body: body.into_owned(),
     })
+}
+
+fn classify(error: &reqwest::Error, timeout: Duration) -> Failure {
+    if error.is_timeout() {
+        Failure::TimedOut(timeout)
+    } else if error.is_connect() {
+        Failure::NoConnection(root_cause(error))
+    } else {
+        Failure::Broken(root_cause(error))
+    }
+}
+
+/// The innermost error, since the outer ones only say that a request failed.
+fn root_cause(mut error: &dyn Error) -> String {
+    while let Some(source) = error.source() {
+        error = source;
+    }
+    error.to_string()
 }

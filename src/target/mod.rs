@@ -1,9 +1,23 @@
 //! Clients for the two kinds of host, behind one [`Target`] that the engine drives.
+//!
+//! [`devhost`] speaks to a Dale DevHost and [`gateway`] to an Ignition gateway. Both send their
+//! requests through `http`, which gives a `reply` and leaves a `trace`. Through a [`shared_file`],
+//! all the stepdecks on a machine tell each other about one host.
+//!
+//! Each client has error types of its own. They leave this module as a [`Fault`], which keeps what
+//! the engine needs: what the error means for the run, and the words for the user.
+//!
+//! Decisions are traced at the level `info`, requests and replies at `debug`, and hub records at
+//! `trace`. No credential and no write-only value is traced at any level.
 
 pub mod devhost;
 pub mod gateway;
 mod http;
+mod reply;
 pub mod shared_file;
+#[cfg(test)]
+mod tests;
+mod trace;
 
 use serde_json::Value;
 
@@ -19,8 +33,9 @@ pub fn is_loopback(url: &Url) -> bool {
     matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
 }
 
-/// Why a request did not work. Each message names the cause and, where there is one, the next thing to do.
-#[derive(Clone, Debug, thiserror::Error)]
+/// Why a request did not work. Each message names the cause and, where there is one, the next thing
+/// to do.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Fault {
     /// The host said no, and that fails the step.
     #[error("{0}")]
@@ -77,6 +92,7 @@ pub trait Target {
         std::future::pending().await
     }
 
+    /// The values that have changed since they were last taken.
     fn take_changes(&mut self) -> Vec<Change>;
 
     /// The host's log since it was last taken.

@@ -4,41 +4,34 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use reqwest::{Client, RequestBuilder, Url};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tokio::time::Instant;
+use tracing::{debug, info};
 
-use super::suspension;
-use crate::model::{Graph, LogLine, Member, Ticks};
+use super::client::{DevHost, parse, reason};
+use super::disclosure::Bodies;
+use super::error::{Lost, Refused, Unknown};
+use crate::model::{Graph, Kind, LogLine, Member, Schema, Ticks};
 use crate::target::Fault;
-use crate::target::http::{self, Failure, Reply};
+use crate::target::reply::{Failure, Reply, plain_text};
 use crate::text::fit;
 
 /// For the first request, which finds out whether a DevHost is there at all.
-const QUICK: Duration = Duration::from_secs(5);
-pub(super) const USUAL: Duration = Duration::from_secs(30);
+const GREETING_TIMEOUT: Duration = Duration::from_secs(5);
 /// A large graph manages one virtual second a second.
-const CLOCK_MOVE: Duration = Duration::from_secs(6 * 3600);
-/// A timeout that is noticed this late did not run out while the process was running.
-const OVERSLEPT: Duration = Duration::from_secs(2);
-/// All the lines that the host keeps.
-const WHOLE_LOG: usize = 2000;
-
-#[derive(Clone, Debug)]
-pub struct DevHost {
-    client: Client,
-    base: Url,
-}
+const CLOCK_MOVE_TIMEOUT: Duration = Duration::from_secs(6 * 3600);
+/// How many lines of its log the host keeps.
+pub(super) const KEPT_LINES: usize = 2000;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct HostStatus {
     pub paused: bool,
+    /// Something supervises the host, and will start it again after a recycle.
     pub can_reset: bool,
     pub stepped: bool,
     virtual_time_utc: Option<Timestamp>,
+    /// The host's own runner is playing a scenario.
     #[serde(default)]
     pub run_active: bool,
     #[serde(default)]
@@ -75,67 +68,24 @@ impl Configuration {
     }
 }
 
-pub(super) enum NoConfiguration {
-    /// The host could not create a block, and answers so until its process is restarted.
-    ForGood(Fault),
-    ForNow(Fault),
-}
-
-/// Why a request got no reply.
-enum NoReply {
-    Failed(Failure),
-    /// Its time ran out while this process was suspended, for up to this long.
-    Suspended(Duration),
-}
-
 impl DevHost {
-    pub fn new(base: Url) -> Result<Self, Fault> {
-        // The host wants a loopback `Host` header, so a proxy from the environment would only get in the way.
-        let client = http::client().no_proxy().tls_certs_only([]).build();
-        Ok(Self {
-            client: client.map_err(|error| Fault::Lost(error.to_string()))?,
-            base,
-        })
-    }
-
-    pub fn base(&self) -> &Url {
-        &self.base
-    }
-
-    /// `host:port`.
-    pub fn name(&self) -> String {
-        format!(
-            "{}:{}",
-            self.base.host_str().unwrap_or_default(),
-            self.base.port_or_known_default().unwrap_or(80)
-        )
-    }
-
-    /// The first contact, which waits for a recycle that is known to be under way. Its errors say
-    /// how to get a host.
-    pub async fn greet(&self) -> Result<HostStatus, Fault> {
-        self.await_pending_recycle().await;
-
-        let name = self.name();
-        let not_one = |what: String| {
-            Fault::Lost(format!(
-                "{name} is not a DevHost: {what}. Give the host's port with --port"
-            ))
+    /// Asks for the status in the knowledge that no DevHost may be there, so its errors say how to
+    /// get one.
+    pub(super) async fn first_status(&self) -> Result<HostStatus, Lost> {
+        let request = self.get(&["control", "status"], "");
+        let reply = match request.timeout(GREETING_TIMEOUT).send().await {
+            Ok(reply) => reply,
+            Err(Lost::NoReply { host, failure }) => return Err(no_greeting(host, &failure)),
+            Err(other) => return Err(other),
         };
-
-        let request = self.client.get(self.url(&["control", "status"], ""));
-        match send(request, QUICK).await {
-            Ok(reply) if is_redirect(&reply) => Err(self.redirected(&reply)),
-            Ok(reply) => {
-                parse(&reply).ok_or_else(|| not_one(format!("it answered {}", reply.gist())))
-            }
-            Err(NoReply::Failed(Failure::NoConnection(_))) => Err(Fault::Lost(format!(
-                "no DevHost is listening on {name}. Start one with `dale dev --headless \
-                 --stepped`, give its port with --port, or try --demo"
-            ))),
-            Err(NoReply::Failed(failure)) => Err(not_one(failure.to_string())),
-            Err(suspended) => Err(self.lost(&suspended)),
+        if reply.is_redirect() {
+            return Err(self.redirected(&reply));
         }
+
+        parse(&reply).ok_or_else(|| Lost::NotADevHost {
+            host: self.name(),
+            sign: format!("it answered {}", reply.gist()),
+        })
     }
 
     pub async fn status(&self) -> Result<HostStatus, Fault> {
@@ -143,254 +93,190 @@ impl DevHost {
     }
 
     pub async fn configuration(&self) -> Result<Configuration, Fault> {
-        self.try_configuration().await.map_err(|cause| match cause {
-            NoConfiguration::ForGood(fault) | NoConfiguration::ForNow(fault) => fault,
-        })
+        Ok(self.try_configuration().await?)
     }
 
-    pub(super) async fn try_configuration(&self) -> Result<Configuration, NoConfiguration> {
-        let reply = self
-            .get(&["configuration"], "")
-            .await
-            .map_err(NoConfiguration::ForNow)?;
-
-        match (reply.status, Configuration::parse(&reply.body)) {
-            (200, Ok(configuration)) => Ok(configuration),
-            (500, _) => Err(self.explain_configuration_error(&reply).await),
-            _ => Err(NoConfiguration::ForNow(
-                self.puzzled("a request for its configuration", &reply),
-            )),
+    /// The same, for a caller that needs to tell the causes of a failure apart.
+    pub(super) async fn try_configuration(&self) -> Result<Configuration, Lost> {
+        let reply = self.get(&["configuration"], "").send().await?;
+        if reply.status == 500 {
+            return Err(self.explain_configuration_error(&reply).await);
         }
+
+        if reply.status == 200
+            && let Ok(configuration) = Configuration::parse(&reply.body)
+        {
+            debug!(
+                topology = configuration.graph.topology,
+                blocks = configuration.graph.blocks.len(),
+                members = configuration.graph.len(),
+                "configuration"
+            );
+            return Ok(configuration);
+        }
+        Err(self.unexpected("a request for its configuration", &reply))
     }
 
-    async fn explain_configuration_error(&self, reply: &Reply) -> NoConfiguration {
-        let name = self.name();
-        let log = self.log(WHOLE_LOG).await.unwrap_or_default();
+    async fn explain_configuration_error(&self, reply: &Reply) -> Lost {
+        let log = self.log(KEPT_LINES).await.unwrap_or_default();
         let cause = log
             .iter()
             .find(|line| line.message.contains("Failed to create actor for"));
 
         match cause {
-            Some(line) => NoConfiguration::ForGood(Fault::Lost(format!(
-                "the DevHost at {name} could not create a block: \"{}\". Mend the block or the \
-                 topology, then restart the host's process",
-                fit(&line.message, 400)
-            ))),
+            Some(line) => Lost::BlockNotCreated {
+                host: self.name(),
+                log_line: fit(&line.message, 400),
+            },
             // The line may have left the log, which turns over fast.
-            None => NoConfiguration::ForNow(Fault::Lost(format!(
-                "the DevHost at {name} answered a request for its configuration with {}, as it \
-                 does when it could not create a block. See its console, then restart it",
-                reply.gist()
-            ))),
+            None => Lost::NoConfiguration {
+                host: self.name(),
+                gist: reply.gist(),
+            },
         }
     }
 
+    /// The last lines of the host's log, oldest first.
     pub async fn log(&self, most: usize) -> Result<Vec<LogLine>, Fault> {
-        self.fetch(&["logs", "recent"], &format!("max={most}"))
-            .await
+        let query = format!("max={most}");
+        self.fetch(&["logs", "recent"], &query).await
     }
 
     /// The messages that a block has received, as log lines.
     pub async fn messages(&self, block: &str) -> Result<Vec<LogLine>, Fault> {
-        let mut url = self.url(&["messages"], "");
-        url.query_pairs_mut().append_pair("logicBlock", block);
-        let reply = send(self.client.get(url), USUAL)
-            .await
-            .map_err(|failure| self.lost(&failure))?;
-        let messages: Vec<Value> =
-            parse(&reply).ok_or_else(|| self.puzzled("a request for messages", &reply))?;
-        let text = |value: &Value| {
-            value
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned)
+        let query = self.query("logicBlock", block);
+        let reply = self.get(&["messages"], &query).send().await?;
+        let Some(messages) = parse::<Vec<Value>>(&reply) else {
+            return Err(self.unexpected("a request for messages", &reply).into());
         };
-        let line = |message: &Value| LogLine {
-            level: "Message".to_owned(),
-            category: block.to_owned(),
-            timestamp: text(&message["timestamp"]),
-            message: format!("{} {}", text(&message["type"]), text(&message["message"])),
-            exception: None,
-        };
-        Ok(messages.iter().map(line).collect())
+
+        let lines = messages.iter().map(|message| as_log_line(block, message));
+        Ok(lines.collect())
     }
 
     /// A member's value. `None` if the host cannot encode it.
-    pub(super) async fn state(&self, member: &Member) -> Result<Option<Value>, Fault> {
-        let reply = self
-            .get(
-                &[
-                    "state",
-                    &member.block,
-                    &format!("{}.{}", member.service, member.name),
-                ],
-                "",
-            )
+    pub(super) async fn state(&self, member: &Member) -> Result<Option<Value>, Lost> {
+        let name = format!("{}.{}", member.service, member.name);
+        let request = self.get(&["state", &member.block, &name], "");
+        let reply = request
+            .traced_as(Bodies::Read(&member.schema))
+            .send()
             .await?;
+
         if reply.status == 500 && reply.body.is_empty() {
+            info!(member = member.path, "the host cannot encode a value");
             return Ok(None);
         }
-        let value = reply
-            .json()
-            .filter(|_| reply.status == 200)
-            .and_then(|mut json| Some(json.get_mut("value")?.take()));
-        value
-            .map(Some)
-            .ok_or_else(|| self.puzzled(&format!("a read of {}", member.path), &reply))
+        if reply.status == 200
+            && let Some(mut json) = reply.json()
+            && let Some(value) = json.get_mut("value")
+        {
+            return Ok(Some(value.take()));
+        }
+        Err(self.unexpected(&format!("a read of {}", member.path), &reply))
     }
 
-    /// Moves the clock by `span`, or hops. A span of zero waits for idle. Gives the time that the clock then shows.
+    /// The path of a member that is NaN or infinite. One such value closes the hub, and the only
+    /// way to find it is to read each number.
+    pub(super) async fn unencodable_member(&self, graph: &Graph) -> Option<String> {
+        let is_number = |schema: &Schema| schema.kind == Kind::Number;
+
+        for (_, member) in graph.members() {
+            if member.contract().is_some() || !member.schema.any(&is_number) {
+                continue;
+            }
+
+            match self.state(member).await {
+                Ok(Some(_)) => {}
+                Ok(None) => return Some(member.path.clone()),
+                // The host itself is gone, so the hub did not close over a value.
+                Err(_) => return None,
+            }
+        }
+        None
+    }
+
+    /// Moves the clock by `span`, or with `None` hops. A span of zero waits for the blocks to go
+    /// idle. Gives the time that the clock then shows.
     pub(super) async fn move_clock(&self, span: Option<Ticks>) -> Result<Ticks, Fault> {
-        // The host truncates to whole ticks.
-        let url = match span {
-            None => self.url(&["control", "step"], ""),
-            Some(Ticks::ZERO) => self.url(&["control", "advance"], "seconds=1e-9"),
-            Some(span) => self.url(
-                &["control", "advance"],
-                &format!("seconds={}", (span.0 as f64 + 0.5) / 1e7),
-            ),
+        let request = match span {
+            Some(span) => self.post(&["control", "advance"], &advance_query(span), String::new()),
+            None => self.post(&["control", "step"], "", String::new()),
         };
-        let request = http::with_json(self.client.post(url), String::new());
-        let reply = send(request, CLOCK_MOVE)
-            .await
-            .map_err(|failure| self.lost(&failure))?;
-        let time = reply
-            .json()
-            .and_then(|json| json["virtualTimeUtc"].as_str()?.parse().ok());
-        match (reply.status, time) {
-            (200, Some(time)) => Ok(Ticks::from_timestamp(time)),
-            (500, _) if reply.body.is_empty() => Err(Fault::Unknown(
-                "the blocks never go idle, so the host cannot move its clock. Look for blocks that message each \
-                 other without end"
-                    .to_owned(),
-            )),
-            (409, _) => Err(Fault::Lost(format!("someone else has taken the host: {}", reason(&reply)))),
-            _ => Err(self.puzzled("a move of its clock", &reply)),
+        let reply = request.timeout(CLOCK_MOVE_TIMEOUT).send().await?;
+
+        match (reply.status, virtual_time(&reply)) {
+            (200, Some(time)) => Ok(time),
+            (500, _) if reply.body.is_empty() => Err(Unknown::NeverIdle.into()),
+            (409, _) => {
+                let reason = reason(&reply);
+                Err(Lost::Taken { reason }.into())
+            }
+            _ => Err(self.unexpected("a move of its clock", &reply).into()),
         }
     }
 
-    /// A GET whose answer must be JSON of one shape.
-    pub async fn fetch<T: DeserializeOwned>(
-        &self,
-        route: &[&str],
-        query: &str,
-    ) -> Result<T, Fault> {
-        let reply = self.get(route, query).await?;
-        parse(&reply).ok_or_else(|| self.puzzled(&format!("GET /api/{}", route.join("/")), &reply))
-    }
-
-    /// Starts the host's own runner. `None` if the host recycles first, and wants to be asked again.
+    /// Starts the host's own runner, and gives the id of its run. `None` if the host recycles
+    /// first, and wants to be asked again.
     pub async fn apply(&self, id: &str) -> Result<Option<String>, Fault> {
-        let reply = self
-            .post(&["scenarios", id, "apply"], "", String::new())
-            .await?;
+        let request = self.post(&["scenarios", id, "apply"], "", String::new());
+        let reply = request.send().await?;
         let json = reply.json().unwrap_or_default();
+
         match (reply.status, json["runId"].as_str()) {
             (202, Some(run)) => Ok(Some(run.to_owned())),
-            (202, None) if json["recycling"] == true => Ok(None),
-            (404, _) => Err(Fault::Unknown(format!(
-                "the host has no scenario '{id}'. Its runner reads its own scenarios directory: start it in this project"
-            ))),
-            (409, _) => Err(Fault::Unknown(
-                "the host is running another scenario. Wait, or use --restart".to_owned(),
-            )),
-            (422, _) => Err(Fault::Refused(reason(&reply))),
-            _ => Err(self.puzzled("the start of its runner", &reply)),
+            (202, None) if json["recycling"] == true => {
+                info!(scenario = id, "the host recycles before its runner starts");
+                Ok(None)
+            }
+            (404, _) => Err(Unknown::NoScenario { id: id.to_owned() }.into()),
+            (409, _) => Err(Unknown::RunnerBusy.into()),
+            (422, _) => {
+                let reason = reason(&reply);
+                Err(Refused::Scenario { reason }.into())
+            }
+            _ => Err(self.unexpected("the start of its runner", &reply).into()),
         }
     }
+}
 
-    pub(super) async fn get(&self, route: &[&str], query: &str) -> Result<Reply, Fault> {
-        send(self.client.get(self.url(route, query)), USUAL)
-            .await
-            .map_err(|failure| self.lost(&failure))
-    }
-
-    pub(super) async fn post(
-        &self,
-        route: &[&str],
-        query: &str,
-        body: String,
-    ) -> Result<Reply, Fault> {
-        let request = http::with_json(self.client.post(self.url(route, query)), body);
-        send(request, USUAL)
-            .await
-            .map_err(|failure| self.lost(&failure))
-    }
-
-    pub(super) fn puzzled(&self, request: &str, reply: &Reply) -> Fault {
-        if is_redirect(reply) {
-            return self.redirected(reply);
-        }
-
-        Fault::Lost(match reply.status {
-            403 => format!(
-                "{} takes changes only from its own machine. Reach it through a tunnel: ssh -L PORT:localhost:PORT",
-                self.name()
-            ),
-            _ => format!(
-                "the DevHost at {} answered {request} with {}",
-                self.name(),
-                reply.gist()
-            ),
-        })
-    }
-
-    fn redirected(&self, reply: &Reply) -> Fault {
-        Fault::Lost(format!(
-            "{} answered with a redirect (HTTP {}), which a DevHost never does. A login page or a \
-             proxy is in the way: give the host's own port, or reach it through a tunnel",
-            self.name(),
-            reply.status
-        ))
-    }
-
-    fn lost(&self, cause: &NoReply) -> Fault {
-        Fault::Lost(match cause {
-            NoReply::Suspended(time) => suspension::explain(*time),
-            NoReply::Failed(failure) => format!(
-                "lost the DevHost at {}: {failure}. See that it is up, then run again",
-                self.name()
-            ),
-        })
-    }
-
-    fn url(&self, route: &[&str], query: &str) -> Url {
-        let mut url = http::url(&self.base, &[&["api"], route].concat());
-        url.set_query(Some(query).filter(|query| !query.is_empty()));
-        url
+/// What it means that the very first request got no reply.
+fn no_greeting(host: String, failure: &Failure) -> Lost {
+    match failure {
+        Failure::NoConnection(_) => Lost::NotListening { host },
+        _ => Lost::NotADevHost {
+            host,
+            sign: failure.to_string(),
+        },
     }
 }
 
-async fn send(request: RequestBuilder, timeout: Duration) -> Result<Reply, NoReply> {
-    let sent = Instant::now();
-    http::send(request, timeout).await.map_err(|failure| {
-        if sent.elapsed() > timeout + OVERSLEPT {
-            NoReply::Suspended(sent.elapsed())
-        } else {
-            NoReply::Failed(failure)
-        }
-    })
-}
+fn as_log_line(block: &str, message: &Value) -> LogLine {
+    let kind = plain_text(&message["type"]);
+    let content = plain_text(&message["message"]);
 
-fn is_redirect(reply: &Reply) -> bool {
-    (300..400).contains(&reply.status)
-}
-
-fn parse<T: DeserializeOwned>(reply: &Reply) -> Option<T> {
-    serde_json::from_value(reply.json().filter(|_| reply.status == 200)?).ok()
-}
-
-/// What an error reply says for itself.
-pub(super) fn reason(reply: &Reply) -> String {
-    let json = reply.json().unwrap_or_default();
-    let listed = json["errors"].as_array().into_iter().flatten();
-    let parts: Vec<&str> = [&json["error"]]
-        .into_iter()
-        .chain(listed)
-        .filter_map(Value::as_str)
-        .collect();
-    if parts.is_empty() {
-        reply.gist()
-    } else {
-        fit(&parts.join("; "), 600)
+    LogLine {
+        level: "Message".to_owned(),
+        category: block.to_owned(),
+        timestamp: plain_text(&message["timestamp"]),
+        message: format!("{kind} {content}"),
+        exception: None,
     }
+}
+
+/// The host truncates seconds to whole ticks. So a nanosecond does not move its clock, and half a
+/// tick more than `span` moves it by exactly `span`, however the number is rounded.
+fn advance_query(span: Ticks) -> String {
+    const TICKS_PER_SECOND: f64 = 1e7;
+
+    if span == Ticks::ZERO {
+        return "seconds=1e-9".to_owned();
+    }
+    format!("seconds={}", (span.0 as f64 + 0.5) / TICKS_PER_SECOND)
+}
+
+fn virtual_time(reply: &Reply) -> Option<Ticks> {
+    let json = reply.json()?;
+    let time = json["virtualTimeUtc"].as_str()?.parse().ok()?;
+    Some(Ticks::from_timestamp(time))
 }

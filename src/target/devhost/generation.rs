@@ -4,16 +4,18 @@
 //! marker on this machine until it is over, and a run that finds the marker waits too. That holds
 //! when the first run was stopped meanwhile, and when it was another process.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, sleep};
+use tracing::{debug, info};
 
-use super::api::NoConfiguration;
-use super::{DevHost, HostStatus};
+use super::api::HostStatus;
+use super::client::DevHost;
+use super::error::Lost;
 use crate::model::Graph;
 use crate::target::{Fault, shared_file};
 use crate::text::digest;
@@ -26,6 +28,7 @@ const USUAL_STOP: Duration = Duration::from_secs(2);
 /// The port stays closed for 12 s with 200 blocks.
 const RESTART: Duration = Duration::from_secs(30);
 const RESTART_PER_BLOCK: Duration = Duration::from_millis(300);
+/// Anyone can write a marker, so its count of blocks is believed only up to here.
 const MOST_BLOCKS: u32 = 2000;
 
 /// A recycle that has been asked for, with what tells its old generation from the new one.
@@ -36,6 +39,7 @@ pub(super) struct PendingRecycle {
     is_accepted: bool,
     /// A digest of the old generation's service ids. `None` on a host that keeps its ids.
     service_ids: Option<String>,
+    /// The old generation's clock. A stepped one that shows less has started again.
     clock_ticks: i64,
     blocks: u32,
 }
@@ -46,7 +50,7 @@ enum Found {
     Nobody,
     New,
     /// The new generation is there, and will never start.
-    Unusable(Fault),
+    Unusable(Lost),
 }
 
 impl PendingRecycle {
@@ -55,12 +59,16 @@ impl PendingRecycle {
         let has_ids = old
             .members()
             .any(|(_, member)| !member.service_id.is_empty());
-        let changes_ids = has_ids && !before.is_newer();
+        let old_ids = if has_ids && !before.is_newer() {
+            Some(service_ids(old))
+        } else {
+            None
+        };
 
         Self {
             asked: Timestamp::now(),
             is_accepted: false,
-            service_ids: changes_ids.then(|| service_ids(old)),
+            service_ids: old_ids,
             clock_ticks: before.clock().0,
             blocks,
         }
@@ -83,11 +91,19 @@ impl PendingRecycle {
     }
 }
 
+/// A digest of the ids, which an older host makes anew for each generation.
 pub(super) fn service_ids(graph: &Graph) -> String {
     digest(graph.members().map(|(_, member)| &member.service_id))
 }
 
 impl DevHost {
+    /// The first contact, which waits for a recycle that is known to be under way. Its errors say
+    /// how to get a host.
+    pub async fn greet(&self) -> Result<HostStatus, Fault> {
+        self.await_pending_recycle().await;
+        Ok(self.first_status().await?)
+    }
+
     /// Waits out a recycle that the host has just accepted.
     pub async fn await_generation(
         &self,
@@ -103,10 +119,16 @@ impl DevHost {
         self.leave_marker(&recycle);
         let outcome = self.await_own_recycle(&recycle).await;
         self.remove_marker();
-        outcome
+
+        let elapsed = recycle.age();
+        match &outcome {
+            Ok(()) => info!(?elapsed, "the generation changed"),
+            Err(_) => info!(?elapsed, "lost the host in a recycle"),
+        }
+        Ok(outcome?)
     }
 
-    async fn await_own_recycle(&self, recycle: &PendingRecycle) -> Result<(), Fault> {
+    async fn await_own_recycle(&self, recycle: &PendingRecycle) -> Result<(), Lost> {
         let began = Instant::now();
         let mut went_down = None;
 
@@ -115,21 +137,15 @@ impl DevHost {
             let now = Instant::now();
             match self.look(recycle, went_down.is_some()).await {
                 Found::New => return Ok(()),
-                Found::Unusable(fault) => return Err(fault),
+                Found::Unusable(lost) => return Err(lost),
                 Found::Old if now - began > LONGEST_STOP => {
-                    return Err(Fault::Lost(format!(
-                        "the DevHost at {} did not recycle. Restart it",
-                        self.name()
-                    )));
+                    return Err(Lost::DidNotRecycle { host: self.name() });
                 }
                 Found::Old => {}
                 Found::Nobody => {
                     let down_since = *went_down.get_or_insert(now);
                     if now - down_since > recycle.patience() {
-                        return Err(Fault::Lost(format!(
-                            "the DevHost at {} did not come back. See its console",
-                            self.name()
-                        )));
+                        return Err(Lost::DidNotComeBack { host: self.name() });
                     }
                 }
             }
@@ -139,10 +155,11 @@ impl DevHost {
 
     /// Waits out a recycle that another run asked for, if there is one. Whatever is wrong with the
     /// host after that, the next request finds.
-    pub(super) async fn await_pending_recycle(&self) {
+    async fn await_pending_recycle(&self) {
         let mut was_down = false;
 
         while let Some(recycle) = self.read_marker() {
+            debug!(age = ?recycle.age(), was_down, "another run has asked for a recycle");
             match self.look(&recycle, was_down).await {
                 Found::Nobody => was_down = true,
                 Found::Old if recycle.is_still_stopping() => {}
@@ -166,8 +183,8 @@ impl DevHost {
         match self.try_configuration().await {
             Ok(now) if service_ids(&now.graph) == *old_ids => Found::Old,
             Ok(_) => Found::New,
-            Err(NoConfiguration::ForGood(fault)) => Found::Unusable(fault),
-            Err(NoConfiguration::ForNow(_)) => Found::Nobody,
+            Err(lost @ Lost::BlockNotCreated { .. }) => Found::Unusable(lost),
+            Err(_) => Found::Nobody,
         }
     }
 
@@ -177,10 +194,15 @@ impl DevHost {
 
     /// A marker that cannot be written does no harm to this run, so that is not an error.
     pub(super) fn leave_marker(&self, recycle: &PendingRecycle) {
-        let _ = shared_file::open(&self.marker_path()).and_then(|mut file| {
-            file.set_len(0)?;
-            file.write_all(&serde_json::to_vec(recycle)?)
-        });
+        if let Err(error) = self.write_marker(recycle) {
+            debug!(%error, "the marker of a recycle cannot be written");
+        }
+    }
+
+    fn write_marker(&self, recycle: &PendingRecycle) -> io::Result<()> {
+        let mut file = shared_file::open(&self.marker_path())?;
+        file.set_len(0)?;
+        file.write_all(&serde_json::to_vec(recycle)?)
     }
 
     pub(super) fn remove_marker(&self) {
@@ -197,7 +219,10 @@ impl DevHost {
         let text = shared_file::read(&self.marker_path()).ok()?;
         let recycle: PendingRecycle = serde_json::from_str(&text).ok()?;
 
-        (recycle.age() < recycle.patience()).then_some(recycle)
+        if recycle.age() >= recycle.patience() {
+            return None;
+        }
+        Some(recycle)
     }
 }
 

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::api::reason;
-use super::{DevHost, NotReady};
+use super::client::{DevHost, reason};
+use super::error::{BadTopology, NotReady};
 use crate::target::Fault;
 use crate::text::suggest;
 
@@ -55,9 +55,15 @@ impl ScenarioListing {
     pub fn other_directory(&self, ours: &Path) -> Option<&str> {
         let theirs = self.directory.as_deref()?;
         let is_absolute = theirs.starts_with('/') || theirs.contains(":\\");
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if !is_absolute {
+            return None;
+        }
 
-        (is_absolute && real(Path::new(theirs)) != real(ours)).then_some(theirs)
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if real(Path::new(theirs)) == real(ours) {
+            return None;
+        }
+        Some(theirs)
     }
 
     /// Says that the host's directory is not `ours`, if it is not.
@@ -80,51 +86,50 @@ impl DevHost {
 
     /// The text of the host's file for a topology. `None` if it has none.
     pub async fn topology_file(&self, topology: &str) -> Result<Option<String>, Fault> {
-        let reply = self.get(&["topologies", topology], "").await?;
+        let reply = self.get(&["topologies", topology], "").send().await?;
         match reply.status {
             200 => Ok(Some(reply.body)),
             404 => Ok(None),
-            _ => Err(self.puzzled("a request for a topology", &reply)),
+            _ => Err(self.unexpected("a request for a topology", &reply).into()),
         }
     }
 
     /// Makes sure that the host can read its file for `topology`, and gives the number of its
-    /// blocks. Every recycle reads the file again, and one that is missing or broken kills the host.
+    /// blocks. Every recycle reads the file again, and one that is missing or broken kills the
+    /// host.
     pub async fn vet_topology(
         &self,
         listing: &TopologyListing,
         topology: &str,
     ) -> Result<u32, NotReady> {
-        let refuse = |problem: String| Err(NotReady::Topology(problem));
+        let id = topology.to_owned();
 
         let found = listing.topologies.iter().find(|entry| entry.id == topology);
         let Some(listed) = found else {
-            let fix = suggest(topology, listing.ids());
-            return refuse(format!("the host has no topology '{topology}'; {fix}"));
+            let suggestion = suggest(topology, listing.ids());
+            return Err(BadTopology::Unlisted { id, suggestion }.into());
         };
-        if let Some(error) = &listed.error {
-            return refuse(format!(
-                "the host's topology '{topology}' is broken, and a recycle would kill the host: \
-                 {error}"
-            ));
+        if let Some(reason) = listed.error.clone() {
+            return Err(BadTopology::Broken { id, reason }.into());
         }
         let Some(file) = self.topology_file(topology).await? else {
-            return refuse(format!(
-                "the host's file for '{topology}' is gone, and a recycle would kill the host. Put \
-                 it back"
-            ));
+            return Err(BadTopology::FileGone { id }.into());
         };
 
-        let reply = self.post(&["topologies", "validate"], "", file).await?;
+        let request = self.post(&["topologies", "validate"], "", file);
+        let reply = request.send().await?;
         let is_valid = reply.json().and_then(|json| json["valid"].as_bool());
+
         match (reply.status, is_valid) {
             (200, Some(true)) => Ok(listed.blocks.unwrap_or_default()),
             (400 | 422, _) | (200, Some(false)) => {
-                refuse(format!("the host rejects '{topology}': {}", reason(&reply)))
+                let reason = reason(&reply);
+                Err(BadTopology::Invalid { id, reason }.into())
             }
-            _ => Err(self
-                .puzzled("a request to validate a topology", &reply)
-                .into()),
+            _ => {
+                let request = "a request to validate a topology";
+                Err(self.unexpected(request, &reply).into())
+            }
         }
     }
 

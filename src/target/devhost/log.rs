@@ -1,13 +1,15 @@
 //! Follows the host's log. Lines are told apart by position, since the host's wall clock need not
 //! agree with ours, and two lines may be the same to the last digit of their time.
 
-use super::{DevHost, HostStatus};
+use serde_json::Value;
+use tracing::info;
+
+use super::api::{HostStatus, KEPT_LINES};
+use super::client::DevHost;
 use crate::model::mask::HIDDEN;
 use crate::model::{Graph, Level, LogLine};
 use crate::target::Fault;
 
-/// How many lines the host keeps.
-const KEPT: usize = 2000;
 /// The fewest lines that are asked for: those of a few requests.
 const SMALLEST_WINDOW: usize = 40;
 
@@ -19,7 +21,9 @@ pub struct LogTail {
     last_growth: usize,
     /// The last read failed, and the record says so already.
     is_unreadable: bool,
+    /// How many of a newer host's block failures are among the lines already.
     failures_seen: usize,
+    /// The lines that the caller has not taken yet.
     pub unread: Vec<LogLine>,
 }
 
@@ -37,25 +41,27 @@ impl LogTail {
         fetched
     }
 
+    /// The host has no cursor, and its whole log is large. So this asks for its last few lines, and
+    /// for more only until they reach back to known ones.
     async fn fetch_new_lines(&mut self, host: &DevHost) -> Result<(), Fault> {
         let mut window = self.first_window();
         while !self.absorb(host.log(window).await?, window) {
-            window = (window * 4).min(KEPT);
+            window = (window * 4).min(KEPT_LINES);
         }
         Ok(())
     }
 
     fn first_window(&self) -> usize {
         if self.known.is_empty() {
-            return KEPT;
+            return KEPT_LINES;
         }
-        (SMALLEST_WINDOW + self.last_growth * 3 / 2).min(KEPT)
+        (SMALLEST_WINDOW + self.last_growth * 3 / 2).min(KEPT_LINES)
     }
 
     /// Takes in the last `window` lines of the log. False if more are needed to tell which are new.
     fn absorb(&mut self, mut lines: Vec<LogLine>, window: usize) -> bool {
         let overlaps = self.overlaps(&lines);
-        let is_whole_log = lines.len() < window || window == KEPT;
+        let is_whole_log = lines.len() < window || window == KEPT_LINES;
 
         // A run of equal lines fits in several places, and may have begun before the window.
         let is_certain = match overlaps[..] {
@@ -66,12 +72,15 @@ impl LogTail {
             return false;
         }
 
+        // This is how many of the lines are known already, or `None` if that cannot be told.
         let seen = overlaps.last().copied();
         let seen = seen.or_else(|| self.count_up_to_newest_known(&lines));
         let is_first_read = self.known.is_empty();
-        if seen.is_none() && !is_first_read && lines.len() >= KEPT {
+        if seen.is_none() && !is_first_read && lines.len() >= KEPT_LINES {
+            info!("lines of the host's log were dropped before they were read");
             self.warn(format!(
-                "the host logged more than the {KEPT} lines that it keeps, so some are missing here"
+                "the host logged more than the {KEPT_LINES} lines that it keeps, so some are \
+                 missing here"
             ));
         }
 
@@ -81,12 +90,14 @@ impl LogTail {
         self.last_growth = if is_first_read { 0 } else { new.len() };
 
         self.known.extend(new);
-        self.known.drain(..self.known.len().saturating_sub(KEPT));
+        let surplus = self.known.len().saturating_sub(KEPT_LINES);
+        self.known.drain(..surplus);
         true
     }
 
     /// Each count of leading `lines` that could be the end of what is known, smallest first.
     fn overlaps(&self, lines: &[LogLine]) -> Vec<usize> {
+        // Comparing the last line alone is cheap, and rules out nearly every count.
         let ends_alike = |count: &usize| lines.get(count - 1) == self.known.last();
         (1..=lines.len())
             .filter(ends_alike)
@@ -113,26 +124,26 @@ impl LogTail {
 
     /// Adds a newer host's block failures, as errors.
     pub fn note_failures(&mut self, status: &HostStatus) {
-        for failure in status
-            .block_failures
-            .iter()
-            .flatten()
-            .skip(self.failures_seen)
-        {
-            let text = |key: &str| failure[key].as_str().unwrap_or_default().to_owned();
+        let failures = status.block_failures.as_deref().unwrap_or_default();
+
+        for failure in failures.iter().skip(self.failures_seen) {
+            info!(block = failure["logicBlock"].as_str(), "a block failed");
+            self.unread.push(failure_as_line(failure));
             self.failures_seen += 1;
-            self.unread.push(LogLine {
-                level: "Error".to_owned(),
-                category: text("logicBlock"),
-                timestamp: text("timestamp"),
-                message: format!(
-                    "the block {} failed on {}",
-                    text("logicBlock"),
-                    text("message")
-                ),
-                exception: failure["error"].as_str().map(str::to_owned),
-            });
         }
+    }
+}
+
+fn failure_as_line(failure: &Value) -> LogLine {
+    let text = |key: &str| failure[key].as_str().unwrap_or_default();
+    let block = text("logicBlock");
+
+    LogLine {
+        level: "Error".to_owned(),
+        category: block.to_owned(),
+        timestamp: text("timestamp").to_owned(),
+        message: format!("the block {block} failed on {}", text("message")),
+        exception: failure["error"].as_str().map(str::to_owned),
     }
 }
 
@@ -176,7 +187,7 @@ mod tests {
         let last = |count: usize| log[log.len().saturating_sub(count)..].to_vec();
         let mut window = tail.first_window();
         while !tail.absorb(last(window), window) {
-            window = (window * 4).min(KEPT);
+            window = (window * 4).min(KEPT_LINES);
         }
         std::mem::take(&mut tail.unread)
     }
@@ -185,7 +196,7 @@ mod tests {
     fn equal_lines_are_neither_lost_nor_doubled() {
         let mut tail = LogTail::default();
         let mut log = Vec::from_iter((0..3000).map(line));
-        assert_eq!(read(&mut tail, &log).len(), KEPT);
+        assert_eq!(read(&mut tail, &log).len(), KEPT_LINES);
 
         for count in [1, 1, 0, 3, 39, 40, 41, 0, 700, 1] {
             let thrown = vec![line("thrown"); count];

@@ -1,12 +1,15 @@
-//! The host's values as its events tell them, and which contract events were the blocks' own writes.
+//! The host's values as its events tell them, and which contract events were the blocks' own
+//! writes.
 //!
-//! A contract event has no direction. Our drives come back as events, a pairing repeats each write on its peer, and
-//! whenever anyone connects the host sends everything again.
+//! A contract event has no direction. Our drives come back as events, a pairing repeats each write
+//! on its peer, and whenever anyone connects the host sends everything again. So the mirror keeps a
+//! `Port` for each contract, and counts an event as a write only if none of those explains it.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::Value;
+use tracing::debug;
 
 use crate::model::compare::same;
 use crate::model::{Block, Change, Graph, MemberId};
@@ -29,6 +32,15 @@ pub enum History {
     Unknown,
 }
 
+/// What is known of the blocks at a fence.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Activity {
+    /// They have nothing left to do, so no echo is still on its way.
+    Idle,
+    Unknown,
+}
+
+/// What is known of the traffic on one contract.
 #[derive(Default)]
 struct Port {
     written: Written,
@@ -36,7 +48,8 @@ struct Port {
     inbound: Vec<Value>,
     /// What was written as of the last fence, if that has changed since.
     at_last_fence: Option<Written>,
-    two_way: bool,
+    /// Values can also go to the block here, by a drive or from a peer.
+    is_two_way: bool,
     /// The events of a two-way port that came while connecting, in their order.
     on_connect: Vec<Value>,
     /// Something may have been driven or forwarded to it, which the host repeats on every connect.
@@ -52,107 +65,125 @@ pub struct Mirror {
     awaited: usize,
     /// Members sent unchanged since the last fence. If that is all of them, someone connected.
     repeated: HashSet<MemberId>,
-    connecting: bool,
+    /// The host is still sending the values that it had before we connected.
+    is_connecting: bool,
 }
 
 impl Mirror {
     pub fn new(graph: Arc<Graph>) -> Self {
-        let contracts = || {
-            graph
-                .members()
-                .filter_map(|(id, member)| Some((id, member.contract()?)))
-        };
-        let peers: HashSet<MemberId> = contracts()
-            .filter_map(|(_, contract)| contract.forwards_to)
+        let peers: HashSet<MemberId> = graph
+            .members()
+            .filter_map(|(id, _)| peer_of(&graph, id))
             .collect();
-        let port = |two_way| Port {
-            two_way,
-            ..Port::default()
-        };
-        let ports: HashMap<_, _> = contracts()
-            .map(|(id, c)| (id, port(c.drivable || peers.contains(&id))))
-            .collect();
+
+        let mut ports = HashMap::new();
+        for (id, member) in graph.members() {
+            if let Some(contract) = member.contract() {
+                let port = Port {
+                    is_two_way: contract.drivable || peers.contains(&id),
+                    ..Port::default()
+                };
+                ports.insert(id, port);
+            }
+        }
+
         Self {
             values: vec![None; graph.len()],
             awaited: graph.len() - ports.len(),
             ports,
             changes: Vec::new(),
             repeated: HashSet::new(),
-            connecting: true,
+            is_connecting: true,
             graph,
         }
     }
 
+    /// Takes in a value that the host has sent. It is a change only if it differs from the last.
     pub fn observe(&mut self, member: MemberId, value: Value) {
         let is_contract = self.graph[member].contract().is_some();
         if is_contract {
             self.attribute(member, &value);
         }
-        match &self.values[member.index()] {
-            Some(known) if same(known, &value) => {
-                self.repeated.extend((!is_contract).then_some(member))
+
+        let known = &mut self.values[member.index()];
+        let is_repeat = known.as_ref().is_some_and(|known| same(known, &value));
+        if is_repeat {
+            if !is_contract {
+                self.repeated.insert(member);
             }
-            known => {
-                self.awaited -= usize::from(known.is_none() && !is_contract);
-                self.values[member.index()] = Some(value.clone());
-                self.changes.push((member, value.into()));
-            }
+            return;
         }
+
+        if known.is_none() && !is_contract {
+            self.awaited -= 1;
+        }
+        *known = Some(value.clone());
+        self.changes.push((member, value.into()));
     }
 
+    /// Decides whether an event on a contract is the block's own write.
     fn attribute(&mut self, member: MemberId, value: &Value) {
         let Some(port) = self.ports.get_mut(&member) else {
             return;
         };
+
+        // The echo of a drive or a forward is not.
         if let Some(echo) = port.inbound.iter().position(|inbound| same(inbound, value)) {
             port.inbound.remove(echo);
-        } else if self.connecting && port.two_way {
-            if !port.on_connect.last().is_some_and(|last| same(last, value)) {
+            return;
+        }
+
+        // A replayed value may have gone either way. `connected` decides, once all have come.
+        if self.is_connecting && port.is_two_way {
+            let is_repeat = port.on_connect.last().is_some_and(|last| same(last, value));
+            if !is_repeat {
                 port.on_connect.push(value.clone());
             }
-        } else {
-            let before = std::mem::replace(&mut port.written, Written::Value(value.clone()));
-            port.at_last_fence.get_or_insert(before);
-            let peer = self.graph[member]
-                .contract()
-                .and_then(|contract| contract.forwards_to);
-            if let Some(peer) = peer.filter(|_| !self.connecting) {
-                self.expect_inbound(peer, value);
+            return;
+        }
+
+        let before = std::mem::replace(&mut port.written, Written::Value(value.clone()));
+        if port.at_last_fence.is_none() {
+            port.at_last_fence = Some(before);
+        }
+        if !self.is_connecting
+            && let Some(peer) = peer_of(&self.graph, member)
+        {
+            self.expect_inbound(peer, value);
+        }
+    }
+
+    /// Notes a value on its way to a block, so that its event is not taken for the block's own
+    /// write. It reaches every contract that shares the member's endpoint.
+    pub fn expect_inbound(&mut self, member: MemberId, value: &Value) {
+        let endpoint = endpoint_of(&self.graph, member);
+
+        for (id, port) in &mut self.ports {
+            if endpoint_of(&self.graph, *id) == endpoint {
+                port.inbound.push(value.clone());
+                port.may_have_received = true;
             }
         }
     }
 
-    /// Notes a value on its way to a block, so that its event is not taken for the block's own write.
-    pub fn expect_inbound(&mut self, member: MemberId, value: &Value) {
-        let endpoint = |id: MemberId| {
-            self.graph[id]
-                .contract()
-                .and_then(|contract| contract.endpoint.as_ref())
-        };
-        for (_, port) in self
-            .ports
-            .iter_mut()
-            .filter(|(id, _)| endpoint(**id) == endpoint(member))
-        {
-            port.inbound.push(value.clone());
-            port.may_have_received = true;
-        }
-    }
-
-    /// Every event up to a fence has been observed. If the host is `idle`, no echo is still on its way.
-    pub fn fenced(&mut self, idle: bool) {
-        let resent = !self.repeated.is_empty()
-            && self.repeated.len() == self.values.len() - self.ports.len();
+    /// Notes that every event up to a fence has been observed.
+    pub fn fenced(&mut self, activity: Activity) {
+        let plain_members = self.values.len() - self.ports.len();
+        let was_all_resent = plain_members > 0 && self.repeated.len() == plain_members;
         self.repeated.clear();
+        if was_all_resent {
+            debug!("the host sent every value again, as it does when someone connects");
+        }
+
         for port in self.ports.values_mut() {
-            if port
-                .at_last_fence
-                .take()
-                .is_some_and(|before| resent && port.may_have_received && before != port.written)
-            {
+            // What looked like a new write may then have been the replay of an old drive.
+            let before = port.at_last_fence.take();
+            let may_be_replay = was_all_resent && port.may_have_received;
+            if may_be_replay && before.is_some_and(|before| before != port.written) {
                 port.written = Written::Unclear;
             }
-            if idle {
+
+            if activity == Activity::Idle {
                 port.inbound.clear();
             }
         }
@@ -161,7 +192,7 @@ impl Mirror {
     /// The values that the host sent on connecting are all here, so it can be told which of them
     /// the blocks wrote.
     pub fn connected(&mut self, history: History) {
-        self.connecting = false;
+        self.is_connecting = false;
         let forwarded = self.forwarded_on_connect();
 
         for (member, port) in &mut self.ports {
@@ -189,8 +220,7 @@ impl Mirror {
         let mut forwarded: HashMap<MemberId, Vec<Value>> = HashMap::new();
 
         for (member, port) in &self.ports {
-            let contract = self.graph[*member].contract();
-            if let Some(peer) = contract.and_then(|contract| contract.forwards_to) {
+            if let Some(peer) = peer_of(&self.graph, *member) {
                 let values = forwarded.entry(peer).or_default();
                 values.extend(port.on_connect.iter().cloned());
                 if let Written::Value(value) = &port.written {
@@ -206,22 +236,24 @@ impl Mirror {
     }
 
     pub fn written(&self, member: MemberId) -> Written {
-        self.ports
-            .get(&member)
-            .map(|port| port.written.clone())
-            .unwrap_or_default()
+        match self.ports.get(&member) {
+            Some(port) => port.written.clone(),
+            None => Written::Never,
+        }
     }
 
+    /// Whether every member but the contracts has had a value.
     pub fn is_complete(&self) -> bool {
         self.awaited == 0
     }
 
+    /// The paths of the members that have had no value yet, not counting contracts.
     pub fn missing(&self) -> Vec<&str> {
-        let members = self
-            .graph
+        self.graph
             .members()
-            .filter(|(id, m)| m.contract().is_none() && self.value(*id).is_none());
-        members.map(|(_, member)| member.path.as_str()).collect()
+            .filter(|(id, member)| member.contract().is_none() && self.value(*id).is_none())
+            .map(|(_, member)| member.path.as_str())
+            .collect()
     }
 
     /// How many blocks have members that have not arrived, or that are all null.
@@ -244,11 +276,35 @@ impl Mirror {
     }
 }
 
+/// The paired contract that receives what is written to `member`.
+fn peer_of(graph: &Graph, member: MemberId) -> Option<MemberId> {
+    graph[member].contract()?.forwards_to
+}
+
+fn endpoint_of(graph: &Graph, member: MemberId) -> Option<&[String; 3]> {
+    graph[member].contract()?.endpoint.as_ref()
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
     use super::*;
+
+    fn block(name: &str, contract: &str, properties: Value) -> Value {
+        json!({
+            "name": name,
+            "services": [{"id": name, "identifier": name, "serviceProperties": properties}],
+            "contracts": [{
+                "identifier": contract,
+                "annotations": {"scenarioInputFields": [], "scenarioOutputFields": []},
+            }],
+            "contractMappings": [{
+                "contractIdentifier": contract,
+                "mappedServiceProviderIdentifier": name,
+            }],
+        })
+    }
 
     /// `A.Out` is paired with `B.Channel`, both ways.
     fn paired() -> (Mirror, [MemberId; 3]) {
@@ -257,18 +313,19 @@ mod tests {
 
     /// Both contracts can be driven and written, as every output of a newer host can.
     fn mirror(is_paired: bool) -> (Mirror, [MemberId; 3]) {
-        let block = |name: &str, contract: &str| {
-            json!({
-                "name": name,
-                "services": [{"id": name, "identifier": name, "serviceProperties":
-                    if name == "A" { json!([{"identifier": "Knob"}]) } else { json!([]) }}],
-                "contracts": [{"identifier": contract, "annotations": {"scenarioInputFields": [], "scenarioOutputFields": []}}],
-                "contractMappings": [{"contractIdentifier": contract, "mappedServiceProviderIdentifier": name}],
-            })
-        };
-        let end = |block: &str, contract: &str| json!({"logicBlockName": block, "contractIdentifier": contract});
-        let pairing = json!({"a": end("A", "Out"), "b": end("B", "Channel"), "aToB": is_paired, "bToA": is_paired});
-        let json = json!({"logicBlocks": [block("A", "Out"), block("B", "Channel")], "contractPairings": [pairing]});
+        let json = json!({
+            "logicBlocks": [
+                block("A", "Out", json!([{"identifier": "Knob"}])),
+                block("B", "Channel", json!([])),
+            ],
+            "contractPairings": [{
+                "a": {"logicBlockName": "A", "contractIdentifier": "Out"},
+                "b": {"logicBlockName": "B", "contractIdentifier": "Channel"},
+                "aToB": is_paired,
+                "bToA": is_paired,
+            }],
+        });
+
         let graph = Arc::new(Graph::from_configuration(&json.to_string()).unwrap());
         let ids = ["A.Out", "B.Channel", "A.Knob"].map(|path| graph.find(path).unwrap().member);
         let mut mirror = Mirror::new(graph);
@@ -283,7 +340,7 @@ mod tests {
         mirror.observe(out, json!(true));
         mirror.expect_inbound(out, &json!(false));
         mirror.observe(out, json!(false));
-        mirror.fenced(true);
+        mirror.fenced(Activity::Idle);
         assert_eq!(mirror.written(out), Written::Value(json!(true)));
     }
 
@@ -361,12 +418,12 @@ mod tests {
         mirror.connected(History::Fresh);
         mirror.expect_inbound(channel, &json!(true));
         mirror.observe(channel, json!(true));
-        mirror.fenced(true);
+        mirror.fenced(Activity::Idle);
 
         mirror.observe(knob, json!(0));
         mirror.observe(out, json!(true));
         mirror.observe(channel, json!(true));
-        mirror.fenced(true);
+        mirror.fenced(Activity::Idle);
 
         assert_eq!(mirror.written(out), Written::Value(json!(true)));
         assert_eq!(mirror.written(channel), Written::Unclear);

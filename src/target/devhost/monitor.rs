@@ -1,22 +1,29 @@
-//! Watches a host's values outside any run. It only reads, so it may share a host with someone else's run.
+//! Watches a host's values outside any run. It only reads, so it may share a host with someone
+//! else's run.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
 use tokio::time::{Instant, sleep};
+use tracing::debug;
 
+use super::api::{Configuration, HostStatus};
+use super::client::DevHost;
+use super::error::{HubError, Lost};
 use super::framing::Signal;
-use super::hub::Hub;
-use super::link::{not_finite, unencodable_member};
-use super::mirror::{History, Mirror};
-use super::{Configuration, DevHost, HostStatus};
-use crate::model::{MemberId, Ticks, mask};
+use super::hub::{Batch, Hub};
+use super::mirror::{Activity, History, Mirror};
+use crate::model::{Change, Graph, MemberId, Ticks, mask};
+use crate::target::Fault;
 
 /// Events are gathered for this long, which bounds the rate of sightings.
 const GATHER: Duration = Duration::from_millis(100);
-const RETRY: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(2)];
+const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
+/// What the monitor has seen of the host.
 #[derive(Debug)]
 pub enum Sighting {
     Connected(HostStatus, Configuration),
@@ -25,81 +32,147 @@ pub enum Sighting {
     Lost(String),
 }
 
+/// Why a connection to the host ended, or never began.
+#[derive(Debug, PartialEq, thiserror::Error)]
+enum Loss {
+    #[error(transparent)]
+    Host(#[from] Fault),
+    #[error(transparent)]
+    Hub(#[from] HubError),
+}
+
 /// Reports until it is dropped, and reconnects by itself.
 pub async fn watch(host: DevHost, mut report: impl FnMut(Sighting)) {
-    let (mut pause, mut last_reason) = (RETRY[0], None);
+    let mut pause = SHORTEST_PAUSE;
+    // A host that stays away for the same reason is reported only once.
+    let mut last_loss = None;
+
     loop {
         let began = Instant::now();
-        let Err(reason) = follow(&host, &mut |sighting| {
-            last_reason = None;
+        let mut report_contact = |sighting| {
+            last_loss = None;
             report(sighting);
-        })
-        .await;
-        if last_reason.replace(reason.clone()).as_ref() != Some(&reason) {
-            report(Sighting::Lost(reason));
-        }
-        pause = if began.elapsed() > RETRY[1] {
-            RETRY[0]
-        } else {
-            (pause * 2).min(RETRY[1])
         };
+        let Err(loss) = follow(&host, &mut report_contact).await;
+
+        if last_loss.as_ref() != Some(&loss) {
+            report(Sighting::Lost(loss.to_string()));
+            last_loss = Some(loss);
+        }
+
+        // The pause grows while connections fail at once.
+        pause = if began.elapsed() > LONGEST_PAUSE {
+            SHORTEST_PAUSE
+        } else {
+            (pause * 2).min(LONGEST_PAUSE)
+        };
+        debug!(?pause, "the monitor has no host, and will try again");
         sleep(pause).await;
     }
 }
 
-async fn follow(host: &DevHost, report: &mut impl FnMut(Sighting)) -> Result<Infallible, String> {
-    let status = host.greet().await.map_err(|fault| fault.to_string())?;
-    let configuration = host
-        .configuration()
-        .await
-        .map_err(|fault| fault.to_string())?;
-    let (graph, stepped, began) = (configuration.graph.clone(), status.stepped, Instant::now());
-    let mut hub = Hub::connect(host, &graph).await?;
-    let mut mirror = Mirror::new(graph.clone());
-    // A hub that closes at once is not worth announcing.
-    let mut greeting = Some(Sighting::Connected(status, configuration));
-    hub.send_fence();
+/// Reports on one connection, for as long as it lasts.
+async fn follow(host: &DevHost, report: &mut impl FnMut(Sighting)) -> Result<Infallible, Loss> {
+    let status = host.greet().await?;
+    let configuration = host.configuration().await?;
+    let mut monitor = Monitor::connect(host, &configuration.graph, &status).await?;
+
+    // A hub that closes at once is not worth announcing. The fence makes sure of a first batch,
+    // even from a host with no members.
+    monitor.hub.send_fence();
+    let batch = monitor.hub.next().await;
+    monitor.absorb_all_from(batch).await?;
+    report(Sighting::Connected(status, configuration));
+
     loop {
-        let first = hub.next().await;
-        if greeting.is_none() {
-            sleep(GATHER).await;
+        let changes = monitor.take_changes();
+        if !changes.is_empty() {
+            let now = monitor.now().await?;
+            report(Sighting::Changed(now, masked(&monitor.graph, changes)));
         }
-        for batch in std::iter::once(first)
-            .chain(std::iter::from_fn(|| hub.try_next()))
-            .collect::<Vec<_>>()
-        {
+
+        let batch = monitor.hub.next().await;
+        sleep(GATHER).await;
+        monitor.absorb_all_from(batch).await?;
+    }
+}
+
+struct Monitor<'a> {
+    host: &'a DevHost,
+    graph: Arc<Graph>,
+    hub: Hub,
+    mirror: Mirror,
+    is_stepped: bool,
+    began: Instant,
+}
+
+impl<'a> Monitor<'a> {
+    async fn connect(
+        host: &'a DevHost,
+        graph: &Arc<Graph>,
+        status: &HostStatus,
+    ) -> Result<Self, HubError> {
+        let began = Instant::now();
+        let hub = Hub::connect(host, graph).await?;
+
+        Ok(Self {
+            host,
+            graph: Arc::clone(graph),
+            hub,
+            mirror: Mirror::new(Arc::clone(graph)),
+            is_stepped: status.stepped,
+            began,
+        })
+    }
+
+    /// Takes in `first`, and the batches that are waiting behind it.
+    async fn absorb_all_from(&mut self, first: Batch) -> Result<(), Loss> {
+        // They are collected before any is worked on, so that a busy hub cannot keep us here.
+        let mut batches = vec![first];
+        while let Some(batch) = self.hub.try_next() {
+            batches.push(batch);
+        }
+
+        for batch in batches {
             let signals = match batch {
                 Ok(signals) => signals,
-                Err(why) => {
-                    return Err(unencodable_member(host, &graph)
-                        .await
-                        .map_or(why, |path| not_finite(&path)));
-                }
+                Err(error) => return Err(self.diagnose(error).await),
             };
             for signal in signals {
                 if let Signal::Value(member, value) = signal {
-                    mirror.observe(member, value);
+                    self.mirror.observe(member, value);
                 }
             }
         }
-        greeting.take().into_iter().for_each(&mut *report);
-        // Only the values are shown, so what the mirror keeps to tell who wrote them can go.
-        mirror.connected(History::Unknown);
-        mirror.fenced(true);
-        let changes = mirror.take_changes();
-        if !changes.is_empty() {
-            let at = match stepped {
-                true => host
-                    .status()
-                    .await
-                    .map_err(|fault| fault.to_string())?
-                    .clock(),
-                false => Ticks::from_duration(began.elapsed()),
-            };
-            let hidden = changes
-                .into_iter()
-                .map(|(id, reading)| (id, mask::secrets(&graph[id].schema, reading.value)));
-            report(Sighting::Changed(at, hidden.collect()));
+        Ok(())
+    }
+
+    async fn diagnose(&self, error: HubError) -> Loss {
+        match self.host.unencodable_member(&self.graph).await {
+            Some(path) => Loss::Host(Lost::NotFinite { path }.into()),
+            None => Loss::Hub(error),
         }
     }
+
+    fn take_changes(&mut self) -> Vec<Change> {
+        // Only the values are shown, so what the mirror keeps to tell who wrote them can go.
+        self.mirror.connected(History::Unknown);
+        self.mirror.fenced(Activity::Idle);
+        self.mirror.take_changes()
+    }
+
+    /// What a stepped clock shows, or else the time since we connected.
+    async fn now(&self) -> Result<Ticks, Fault> {
+        if self.is_stepped {
+            return Ok(self.host.status().await?.clock());
+        }
+        Ok(Ticks::from_duration(self.began.elapsed()))
+    }
+}
+
+fn masked(graph: &Graph, changes: Vec<Change>) -> Vec<(MemberId, Value)> {
+    changes
+        .into_iter()
+        .map(|(id, reading)| (id, mask::secrets(&graph[id].schema, reading.value)))
+        .collect()
 }

@@ -1,21 +1,25 @@
 //! Asks the host to recycle, and the terms in which a run says what it needs of that.
 
-use super::api::reason;
+use tracing::info;
+
+use super::api::{Configuration, HostStatus};
+use super::client::{DevHost, Request, reason};
+use super::error::{BadTopology, NotReady};
 use super::generation::PendingRecycle;
-use super::{Configuration, DevHost, HostStatus};
 use crate::model::Graph;
-use crate::target::Fault;
 
 /// How a run wants to start.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct StartOptions {
     /// Take over a host that is busy or another project's.
     pub restart: bool,
+    /// Run on the host as it is, with no recycle.
     pub in_place: bool,
     /// Recycle on a real clock too.
     pub fresh: bool,
 }
 
+/// What the next generation is to differ in: nothing, its topology, or its kind of clock.
 #[derive(Clone, Debug)]
 pub enum Recycle {
     Reset,
@@ -30,19 +34,13 @@ pub enum Recycled {
     Unable,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum NotReady {
-    #[error("{0}")]
-    Topology(String),
-    #[error(transparent)]
-    Fault(#[from] Fault),
-}
-
-/// What has been learned of the host so far. It outlives a preparation that fails or is interrupted.
+/// What has been learned of the host so far. It outlives a preparation that fails or is
+/// interrupted.
 #[derive(Debug, Default)]
 pub struct HostFacts {
     pub status: Option<HostStatus>,
     pub configuration: Option<Configuration>,
+    /// The host was recycled for this run, so nothing of an earlier one is left on it.
     pub clean: bool,
     pub notes: Vec<String>,
 }
@@ -57,30 +55,41 @@ impl DevHost {
         old: &Graph,
         blocks: u32,
     ) -> Result<Recycled, NotReady> {
-        let (route, query) = match how {
-            Recycle::Switch(topology) => (vec!["topologies", topology, "switch"], String::new()),
-            Recycle::Reset => (vec!["control", "reset"], String::new()),
-            Recycle::Clock { stepped } => {
-                (vec!["control", "clock-mode"], format!("stepped={stepped}"))
-            }
-        };
+        info!(?how, blocks, "asking the host to recycle");
 
-        // The host may act on a request whose answer nobody stays to read.
+        // The marker comes first, since the host may act on a request whose answer nobody reads.
         self.leave_marker(&PendingRecycle::new(status, old, blocks));
-        let reply = self.post(&route, &query, String::new()).await?;
+        let reply = self.recycle_request(how).send().await?;
         if reply.status == 202 {
             self.await_generation(status, old, blocks).await?;
             return Ok(Recycled::Done);
         }
 
+        info!(status = reply.status, "the host does not recycle");
         self.remove_marker();
         match (reply.status, how) {
-            (404 | 409, Recycle::Switch(topology)) => Err(NotReady::Topology(format!(
-                "the host cannot switch to '{topology}': {}",
-                reason(&reply)
-            ))),
+            (404 | 409, Recycle::Switch(topology)) => {
+                let id = topology.clone();
+                let reason = reason(&reply);
+                Err(BadTopology::SwitchRefused { id, reason }.into())
+            }
             (409, _) => Ok(Recycled::Unable),
-            _ => Err(self.puzzled("a request to recycle", &reply).into()),
+            _ => Err(self.unexpected("a request to recycle", &reply).into()),
+        }
+    }
+
+    fn recycle_request(&self, how: &Recycle) -> Request<'_> {
+        let no_body = String::new();
+
+        match how {
+            Recycle::Reset => self.post(&["control", "reset"], "", no_body),
+            Recycle::Switch(topology) => {
+                self.post(&["topologies", topology, "switch"], "", no_body)
+            }
+            Recycle::Clock { stepped } => {
+                let query = format!("stepped={stepped}");
+                self.post(&["control", "clock-mode"], &query, no_body)
+            }
         }
     }
 }

@@ -11,7 +11,8 @@ const LONGEST_GAP: Duration = Duration::from_secs(20);
 /// What the host did while we were away shows within moments of our return.
 const AFTERMATH: Duration = Duration::from_secs(5);
 
-/// Is told of a timer that fires every few seconds for as long as the process runs.
+/// The beats of a timer that fires every few seconds while the process runs. A long gap between
+/// two of them shows that it did not.
 #[derive(Clone)]
 pub struct Heartbeat(Arc<Mutex<Beats>>);
 
@@ -52,14 +53,6 @@ impl Heartbeat {
     fn lock(&self) -> MutexGuard<'_, Beats> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-pub fn explain(suspension: Duration) -> String {
-    format!(
-        "stepdeck was suspended for up to {} s, as by Ctrl-Z, and a connection to the host does \
-         not outlast that. Run again",
-        suspension.as_secs()
-    )
 }
 
 #[cfg(test)]

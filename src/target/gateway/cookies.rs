@@ -41,8 +41,11 @@ impl Cookies {
             return None;
         }
 
-        let pairs = jar.iter().map(|(name, value)| format!("{name}={value}"));
-        let mut header = HeaderValue::try_from(pairs.collect::<Vec<_>>().join("; ")).ok()?;
+        let pairs: Vec<String> = jar
+            .iter()
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect();
+        let mut header = HeaderValue::try_from(pairs.join("; ")).ok()?;
         header.set_sensitive(true);
         Some(header)
     }

@@ -5,6 +5,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::refusal::LoginRefusal;
+
 #[derive(Default)]
 pub struct Login {
     state: Mutex<State>,
@@ -17,8 +19,7 @@ enum State {
     #[default]
     Untried,
     Accepted,
-    /// With the gateway's reason.
-    Refused(String),
+    Refused(LoginRefusal),
 }
 
 impl Login {
@@ -27,14 +28,14 @@ impl Login {
     }
 
     /// Why the credentials were refused, if they were.
-    pub fn refusal(&self) -> Option<String> {
+    pub fn refusal(&self) -> Option<LoginRefusal> {
         match &*self.state() {
             State::Refused(why) => Some(why.clone()),
             State::Untried | State::Accepted => None,
         }
     }
 
-    /// Lets one request through at a time, so that several at once do not each count as an attempt.
+    /// Lets one request through at a time, so that several do not each count as an attempt.
     pub async fn wait_for_turn(&self) -> tokio::sync::MutexGuard<'_, ()> {
         self.trial.lock().await
     }
@@ -47,7 +48,7 @@ impl Login {
         }
     }
 
-    pub fn refuse(&self, why: String) {
+    pub fn refuse(&self, why: LoginRefusal) {
         *self.state() = State::Refused(why);
     }
 

@@ -1,72 +1,33 @@
 //! An Ignition gateway, through its four WebDev endpoints.
+//!
+//! A run plays against [`Tags`], which calls the `endpoints` of a [`Gateway`]. So does `look_up`,
+//! which checks a tag's path before any run.
+//!
+//! Every request goes through `client`. On the way out it is signed with the `credentials` and the
+//! `cookies`, unless `login` knows that those were refused. On the way back its reply is a
+//! `refusal` of the login, a `redirect`, or an `answer`, and `error` has the words for all that
+//! can go wrong. `disclosure` says how much of it may be traced.
+//!
+//! [`Access`] is what the user has set. It gives the HTTP client, with its `trust` in certificates,
+//! and the environment may add a `proxy`.
 
+mod access;
+mod answer;
 mod client;
 mod cookies;
+mod credentials;
+mod disclosure;
+mod endpoints;
+mod error;
 mod login;
+mod look_up;
 mod proxy;
-mod reply;
+mod redirect;
+mod refusal;
+mod tags;
 mod trust;
 
-use std::sync::Arc;
-
-use serde_json::Value;
-use tokio::time::Instant;
-
-pub use client::{Access, Gateway, TagEntry};
-
-use super::{Ack, Fault, Target};
-use crate::model::{Change, Graph, MemberId, Reading, Ticks};
-
-/// A gateway as the target of a run. It makes only the requests that the steps ask for.
-pub struct Tags {
-    gateway: Gateway,
-    graph: Arc<Graph>,
-    started: Instant,
-    changes: Vec<Change>,
-    response: Value,
-}
-
-impl Tags {
-    pub fn new(gateway: Gateway, graph: Arc<Graph>) -> Self {
-        Self {
-            gateway,
-            graph,
-            started: Instant::now(),
-            changes: Vec::new(),
-            response: Value::Null,
-        }
-    }
-}
-
-impl Target for Tags {
-    fn is_stepped(&self) -> bool {
-        false
-    }
-
-    fn now(&self) -> Ticks {
-        Ticks::from_duration(self.started.elapsed())
-    }
-
-    async fn write(&mut self, member: MemberId, json: &str) -> Result<Ack, Fault> {
-        self.gateway
-            .write(&self.graph[member].path, json, &mut self.response)
-            .await
-    }
-
-    async fn read(&mut self, member: MemberId) -> Result<Option<Reading>, Fault> {
-        let reading = self
-            .gateway
-            .read(&self.graph[member].path, &mut self.response)
-            .await?;
-        self.changes.push((member, reading.clone()));
-        Ok(Some(reading))
-    }
-
-    fn take_changes(&mut self) -> Vec<Change> {
-        std::mem::take(&mut self.changes)
-    }
-
-    fn take_response(&mut self) -> Value {
-        self.response.take()
-    }
-}
+pub use access::Access;
+pub use client::Gateway;
+pub use endpoints::TagEntry;
+pub use tags::Tags;

@@ -5,19 +5,32 @@ use reqwest::Url;
 
 use crate::target::is_loopback;
 
-/// What to add to a message about a failed request, if requests to `url` go through a proxy.
-pub fn advice(url: &Url) -> Option<String> {
-    if is_loopback(url) {
-        return None;
-    }
+/// Its words are added to each message about a failed request, since the proxy may be the cause.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "The request was for the proxy {address}, which {variable} or ALL_PROXY names. To reach the \
+     gateway directly, add {gateway_host} to NO_PROXY"
+)]
+pub struct Proxy {
+    address: String,
+    variable: String,
+    gateway_host: String,
+}
 
-    // reqwest chooses its proxy with this matcher too. Its URI leaves out any password.
-    let proxy = Matcher::from_system().intercept(&url.as_str().parse().ok()?)?;
-    let variable = format!("{}_PROXY", url.scheme().to_uppercase());
-    Some(format!(
-        "The request was for the proxy {}, which {variable} or ALL_PROXY names. To reach the \
-         gateway directly, add {} to NO_PROXY",
-        proxy.uri().authority()?,
-        url.host_str()?
-    ))
+impl Proxy {
+    /// The proxy that requests to `url` go through, if there is one.
+    pub fn before(url: &Url) -> Option<Self> {
+        if is_loopback(url) {
+            return None;
+        }
+
+        // reqwest chooses its proxy with this matcher too. Its URI leaves out any password.
+        let destination = url.as_str().parse().ok()?;
+        let proxy = Matcher::from_system().intercept(&destination)?;
+        Some(Self {
+            address: proxy.uri().authority()?.to_string(),
+            variable: format!("{}_PROXY", url.scheme().to_uppercase()),
+            gateway_host: url.host_str()?.to_owned(),
+        })
+    }
 }

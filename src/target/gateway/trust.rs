@@ -5,42 +5,67 @@
 //! either reason. So a certificate that is in the file, byte for byte, is trusted as it is. The
 //! server must still prove that it holds the key.
 
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustls::client::WebPkiServerVerifier;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::pem::{self, PemObject};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
 
 use crate::target::http;
 
+#[derive(Debug, thiserror::Error)]
+pub enum TrustError {
+    #[error("{path} cannot be read: {cause}")]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{path} is not a PEM file: {cause}")]
+    NotPem { path: PathBuf, cause: pem::Error },
+    #[error("{path} holds no PEM certificate")]
+    NoCertificate { path: PathBuf },
+    #[error("HTTPS cannot be set up: {0}")]
+    Tls(Error),
+}
+
 /// TLS settings that trust the certificates of a PEM file, those that they signed, and no others.
-pub fn only(path: &Path) -> Result<ClientConfig, String> {
-    let name = path.display();
-    let pem = std::fs::read(path).map_err(|error| format!("{name} cannot be read: {error}"))?;
-    let certificates: Vec<_> = CertificateDer::pem_slice_iter(&pem)
-        .collect::<Result<_, _>>()
-        .map_err(|error| format!("{name} is not a PEM file: {error}"))?;
+pub fn only(path: &Path) -> Result<ClientConfig, TrustError> {
+    let certificates = read_certificates(path)?;
 
     let crypto = Arc::new(http::crypto());
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(certificates.iter().cloned());
     let authorities = WebPkiServerVerifier::builder_with_provider(Arc::new(roots), crypto.clone())
         .build()
-        .map_err(|_| format!("{name} holds no PEM certificate"))?;
+        .map_err(|_| TrustError::NoCertificate {
+            path: path.to_owned(),
+        })?;
 
     let verifier = Verifier {
         certificates,
         authorities,
     };
-    Ok(ClientConfig::builder_with_provider(crypto)
+    let config = ClientConfig::builder_with_provider(crypto)
         .with_safe_default_protocol_versions()
-        .map_err(|error| format!("HTTPS cannot be set up: {error}"))?
+        .map_err(TrustError::Tls)?
         .dangerous()
         .with_custom_certificate_verifier(Arc::new(verifier))
-        .with_no_client_auth())
+        .with_no_client_auth();
+    Ok(config)
+}
+
+fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, TrustError> {
+    let bytes = std::fs::read(path).map_err(|cause| TrustError::Unreadable {
+        path: path.to_owned(),
+        cause,
+    })?;
+
+    let certificates: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(&bytes).collect();
+    certificates.map_err(|cause| TrustError::NotPem {
+        path: path.to_owned(),
+        cause,
+    })
 }
 
 #[derive(Debug)]

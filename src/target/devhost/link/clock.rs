@@ -7,11 +7,14 @@ use std::pin::pin;
 use std::time::Duration;
 
 use tokio::time::{Instant, timeout};
+use tracing::info;
 
 use super::DevHostTarget;
 use crate::model::Ticks;
 use crate::target::Fault;
-use crate::target::devhost::HostStatus;
+use crate::target::devhost::api::HostStatus;
+use crate::target::devhost::error::{Disturbance, Lost};
+use crate::target::devhost::mirror::Activity;
 
 /// The longest that the status goes unasked around a move. A shorter pause can go unseen.
 const STATUS_INTERVAL: Duration = Duration::from_millis(25);
@@ -29,15 +32,15 @@ pub(super) struct Oversight {
 
 impl DevHostTarget {
     /// Waits until the blocks have nothing left to do. No time passes, so no tick can be lost.
-    pub(super) async fn idle(&mut self) -> Result<(), Fault> {
-        if !self.stepped {
+    pub(super) async fn await_idle(&mut self) -> Result<(), Fault> {
+        if !self.is_stepped {
             return Ok(());
         }
 
         self.oversight.status_is_latest = false;
         let time = self.host.move_clock(Some(Ticks::ZERO)).await?;
         self.expect_clock(time, self.clock)?;
-        self.fence(true).await
+        self.fence(Activity::Idle).await
     }
 
     /// Moves the clock by `span`, or with `None` hops.
@@ -49,6 +52,7 @@ impl DevHostTarget {
         let time = self.move_and_watch(span).await?;
         let expected = match span {
             Some(span) => self.clock + span,
+            // A hop may land anywhere but in the past.
             None => time.max(self.clock),
         };
         self.expect_clock(time, expected)?;
@@ -56,7 +60,7 @@ impl DevHostTarget {
 
         // The status travels while the fence does, so it adds little time.
         let host = self.host.clone();
-        let (fenced, status) = tokio::join!(self.fence(true), host.status());
+        let (fenced, status) = tokio::join!(self.fence(Activity::Idle), host.status());
         fenced?;
         self.accept_status(&status?)
     }
@@ -102,7 +106,7 @@ impl DevHostTarget {
     fn accept_status(&mut self, status: &HostStatus) -> Result<(), Fault> {
         self.log.note_failures(status);
         self.expect_undisturbed(status)?;
-        if self.stepped {
+        if self.is_stepped {
             self.expect_clock(status.clock(), self.clock)?;
         }
 
@@ -112,17 +116,13 @@ impl DevHostTarget {
     }
 
     fn expect_undisturbed(&self, status: &HostStatus) -> Result<(), Fault> {
-        let cause = if status.paused || self.oversight.was_paused {
-            "paused the host during the run, so its blocks may have lost ticks"
-        } else if status.run_active {
-            "started a run on the host"
-        } else {
-            return Ok(());
-        };
-
-        Err(Fault::Lost(format!(
-            "someone else {cause}. Run again when the host is free"
-        )))
+        if status.paused || self.oversight.was_paused {
+            return Err(disturbed(Disturbance::Paused));
+        }
+        if status.run_active {
+            return Err(disturbed(Disturbance::StartedRun));
+        }
+        Ok(())
     }
 
     fn expect_clock(&self, found: Ticks, expected: Ticks) -> Result<(), Fault> {
@@ -130,12 +130,10 @@ impl DevHostTarget {
             return Ok(());
         }
 
-        let found = (found - self.origin).seconds();
-        let expected = (expected - self.origin).seconds();
-        Err(Fault::Lost(format!(
-            "someone else moved the host's clock: it shows {found} s, not {expected} s. Run again \
-             when the host is free"
-        )))
+        Err(disturbed(Disturbance::MovedClock {
+            found: (found - self.origin).seconds(),
+            expected: (expected - self.origin).seconds(),
+        }))
     }
 
     /// Adds the log's new lines to the unread ones. If the host is gone, the next request that
@@ -148,7 +146,7 @@ impl DevHostTarget {
     /// Asks for the status where no move of the clock does: for a pause on a real clock, and for a
     /// newer host's block failures. A pause is kept for the next check, since this cannot fail.
     pub(super) async fn glance_at_status(&mut self) {
-        if self.stepped && !self.graph.newer {
+        if self.is_stepped && !self.graph.newer {
             return;
         }
 
@@ -157,4 +155,10 @@ impl DevHostTarget {
             self.oversight.was_paused |= status.paused;
         }
     }
+}
+
+/// Traces that another client has spoilt the run, and gives the fault that ends it.
+pub(super) fn disturbed(disturbance: Disturbance) -> Fault {
+    info!(?disturbance, "lost the host to another client");
+    Lost::Disturbed(disturbance).into()
 }

@@ -4,14 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::{Instant, timeout_at};
+use tracing::info;
 
-use super::{DevHostTarget, Oversight, hub_lost};
+use super::DevHostTarget;
+use super::clock::{Oversight, disturbed};
+use super::events::Absorbed;
 use crate::model::{Graph, LogLine};
 use crate::target::Fault;
+use crate::target::devhost::error::{Disturbance, Lost};
 use crate::target::devhost::generation::service_ids;
 use crate::target::devhost::hub::Hub;
 use crate::target::devhost::log::LogTail;
-use crate::target::devhost::mirror::{History, Mirror};
+use crate::target::devhost::mirror::{Activity, History, Mirror};
 use crate::target::devhost::{DevHost, HostStatus};
 use crate::text::list;
 
@@ -32,11 +36,12 @@ impl DevHostTarget {
         notes: &mut Vec<String>,
     ) -> Result<Self, Fault> {
         let mut link = Self::await_start(host, graph, status, notes).await?;
-        link.fence(false).await?;
+        link.fence(Activity::Unknown).await?;
 
-        match link.idle().await {
+        match link.await_idle().await {
             // The first write may be what quiets them.
             Err(Fault::Unknown(_)) => {
+                info!("the blocks did not go idle, and the run begins all the same");
                 notes.push("the blocks did not go idle before the run".to_owned());
             }
             other => other?,
@@ -55,9 +60,10 @@ impl DevHostTarget {
         status: &HostStatus,
         notes: &mut Vec<String>,
     ) -> Result<Self, Fault> {
-        let hub = Hub::connect(host, graph)
-            .await
-            .map_err(|why| hub_lost(host, &why))?;
+        let hub = Hub::connect(host, graph).await.map_err(|cause| Lost::Hub {
+            host: host.name(),
+            cause,
+        })?;
         let mut link = Self {
             hub,
             host: host.clone(),
@@ -65,7 +71,7 @@ impl DevHostTarget {
             mirror: Mirror::new(Arc::clone(graph)),
             log: LogTail::default(),
             oversight: Oversight::default(),
-            stepped: status.stepped,
+            is_stepped: status.stepped,
             origin: status.clock(),
             clock: status.clock(),
             started: Instant::now(),
@@ -75,12 +81,14 @@ impl DevHostTarget {
         link.await_members().await?;
         if !link.mirror.is_complete() {
             let missing = list(&link.mirror.missing(), 5);
+            info!(missing, "members are missing");
             notes.push(format!("the host sent no value for {missing}"));
         }
         Ok(link)
     }
 
-    /// Ends when all have arrived, when the log says that the rest never will, or when the time is up.
+    /// Ends when all have arrived, when the log says that the rest never will, or when the time is
+    /// up.
     async fn await_members(&mut self) -> Result<(), Fault> {
         let allowed = ARRIVAL + ARRIVAL_PER_BLOCK * self.graph.blocks.len() as u32;
         let deadline = Instant::now() + allowed;
@@ -96,6 +104,7 @@ impl DevHostTarget {
             self.fetch_log().await;
             let failures = self.log.unread.iter().filter(|line| is_failed_start(line));
             if failures.count() >= self.mirror.blocks_without_values() {
+                info!("the blocks without values have failed to start, so the wait for them ends");
                 break;
             }
 
@@ -112,10 +121,7 @@ impl DevHostTarget {
             return Ok(());
         }
 
-        Err(Fault::Lost(
-            "someone else recycled the host as the run began. Run again when the host is free"
-                .to_owned(),
-        ))
+        Err(disturbed(Disturbance::Recycled))
     }
 
     async fn absorb_members_until(&mut self, end: Instant) -> Result<(), Fault> {
@@ -124,7 +130,7 @@ impl DevHostTarget {
             let Ok(batch) = timeout_at(end, self.hub.next()).await else {
                 break;
             };
-            if self.absorb(batch).is_err() {
+            if self.absorb(batch) == Absorbed::HubClosed {
                 return Err(self.diagnose().await);
             }
         }

@@ -1,0 +1,63 @@
+//! Checks a tag that a scenario names against the gateway, and suggests what was meant.
+
+use serde_json::Value;
+
+use super::client::Gateway;
+use crate::model::Mistake;
+use crate::target::Fault;
+use crate::text::{nearest, suggest};
+
+impl Gateway {
+    /// What is wrong with a tag, if anything. The flag is true if the tag is missing, and false if
+    /// it is there with a quality that is not good.
+    pub async fn look_up(&self, path: &str) -> Result<Option<(bool, Mistake)>, Fault> {
+        let mut response = Value::Null;
+        let doubt = match self.read(path, &mut response).await {
+            Ok(reading) => match reading.doubt() {
+                Some(quality) => quality.to_owned(),
+                None => return Ok(None),
+            },
+            // A site's own handler may complain instead of giving a quality.
+            Err(fault) if !response.is_null() => fault.to_string(),
+            Err(fault) => return Err(fault),
+        };
+
+        let is_missing = response.get("quality").is_none() || says_not_found(&doubt);
+        let mistake = if is_missing {
+            let problem = format!("the gateway has no tag '{path}' ({doubt})");
+            Mistake::new(problem, self.fix_for_missing(path).await)
+        } else {
+            let problem = format!("'{path}' has the quality {doubt}");
+            Mistake::new(problem, "see to its connection")
+        };
+        Ok(Some((is_missing, mistake)))
+    }
+
+    /// Goes up the path to the deepest folder that exists, which holds the nearest name.
+    async fn fix_for_missing(&self, path: &str) -> String {
+        // A path has the form `[provider]folder/folder/tag`.
+        for (position, separator) in path.rmatch_indices(['/', ']']) {
+            let (folder, rest) = path.split_at(position + separator.len());
+            let root = folder.trim_end_matches('/');
+            let entries = self.browse(root).await.unwrap_or_default();
+            if entries.is_empty() {
+                continue;
+            }
+
+            let wrong_name = rest.split('/').next().unwrap_or(rest);
+            let below = &rest[wrong_name.len()..];
+            let names = entries.iter().map(|entry| entry.name.as_str());
+            return match nearest(wrong_name, names.clone()) {
+                Some(name) => format!("did you mean '{folder}{name}{below}'?"),
+                None => format!("under {folder}, {}", suggest(wrong_name, names)),
+            };
+        }
+
+        "check the path in the Designer's tag browser".to_owned()
+    }
+}
+
+/// Gateways spell it `Bad_NotFound`, `NOT_FOUND` and in other ways.
+fn says_not_found(doubt: &str) -> bool {
+    doubt.to_lowercase().replace('_', "").contains("notfound")
+}
