@@ -32,4 +32,4 @@ pub use link::DevHostTarget;
 pub use listings::{ScenarioListing, TopologyListing};
 pub use log::{LogTail, conceal};
 pub use mirror::History;
-pub use recycle::{HostFacts, Recycle, Recycled, StartOptions};
+pub use recycle::{Recycle, Recycled, StartOptions};

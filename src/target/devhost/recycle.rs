@@ -2,7 +2,7 @@
 
 use tracing::info;
 
-use super::api::{Configuration, HostStatus};
+use super::api::HostStatus;
 use super::client::{DevHost, Request, reason};
 use super::error::{BadTopology, NotReady};
 use super::generation::PendingRecycle;
@@ -32,17 +32,6 @@ pub enum Recycled {
     Done,
     /// Nothing supervises the host, so nothing could start it again.
     Unable,
-}
-
-/// What has been learned of the host so far. It outlives a preparation that fails or is
-/// interrupted.
-#[derive(Debug, Default)]
-pub struct HostFacts {
-    pub status: Option<HostStatus>,
-    pub configuration: Option<Configuration>,
-    /// The host was recycled for this run, so nothing of an earlier one is left on it.
-    pub clean: bool,
-    pub notes: Vec<String>,
 }
 
 impl DevHost {
