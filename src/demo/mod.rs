@@ -1,53 +1,35 @@
-//! The built-in hosts: a DevHost and an Ignition gateway, on one loopback port, speaking the real protocols.
+//! The built-in hosts, which let stepdeck be tried and tested with nothing else installed.
+//!
+//! [`Demo`] serves two of them on one loopback port, and both speak the real protocols:
+//!
+//! - `devhost` is a Dale DevHost, with a small plant of blocks.
+//! - `gateway` is an Ignition gateway, with a pump and a valve.
+//!
+//! `samples` holds the scenarios and topologies that are written for them.
+//!
+//! Stored verdicts rest on what the plant does, to the last digit and in the order of its changes.
+//! So add blocks and tags freely, but do not change those that are there.
 
-mod blocks;
 mod devhost;
-mod equipment;
-mod exceptions;
 mod gateway;
-mod hub;
-mod routes;
-mod runner;
+mod options;
 mod samples;
-mod world;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
-use std::time::Duration;
 
+use axum::Router;
 use axum::serve::ListenerExt;
 use tokio::sync::oneshot;
 
+pub use options::Options;
 pub use samples::unpack_samples;
 
-#[derive(Clone, Debug)]
-pub struct Options {
-    pub scenarios: PathBuf,
-    pub topologies: PathBuf,
-    pub stepped: bool,
-    /// How long a recycle keeps the host down.
-    pub recycle: Duration,
-    /// How long a block's second lasts on the real clock.
-    pub tick: Duration,
-}
-
-/// Serves on a thread of its own, until it is dropped.
+/// Serves both hosts on a thread of its own, until it is dropped.
 pub struct Demo {
     pub port: u16,
+    /// Nothing is ever sent. Dropping this is what tells the thread to end.
     _alive: oneshot::Sender<()>,
-}
-
-impl Options {
-    pub fn new(scenarios: PathBuf, topologies: PathBuf) -> Self {
-        Self {
-            scenarios,
-            topologies,
-            stepped: true,
-            recycle: Duration::ZERO,
-            tick: Duration::from_secs(1),
-        }
-    }
 }
 
 impl Demo {
@@ -56,40 +38,56 @@ impl Demo {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
+
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
         let port = listener.local_addr()?.port();
 
-        // The topology is read here, so that what happens to its file once this returns comes later.
+        // The topology is read here and not on the new thread, so that the caller may change its
+        // file as soon as this returns.
         let host = {
             let _inside_runtime = runtime.enter();
             devhost::Host::start(options)
         };
 
         let (alive, dropped) = oneshot::channel();
-        let serve = async move {
-            let listener = tokio::net::TcpListener::from_std(listener)?
-                .tap_io(|stream| _ = stream.set_nodelay(true));
-            let app = routes::router(host).merge(gateway::router());
-            tokio::select! {
-                served = axum::serve(listener, app) => served,
-                _ = dropped => Ok(()),
-            }
+        let serve_until_dropped = move || {
+            let routes = devhost::router(host).merge(gateway::router());
+            runtime.block_on(serve(listener, routes, dropped))
         };
         std::thread::Builder::new()
             .name("demo".to_owned())
-            .spawn(move || runtime.block_on(serve))?;
+            .spawn(serve_until_dropped)?;
+
+        tracing::debug!(port, "the demo hosts are listening");
         Ok(Self {
             port,
             _alive: alive,
         })
     }
 
+    /// The DevHost's URL.
     pub fn url(&self) -> String {
         format!("http://127.0.0.1:{}", self.port)
     }
 
     pub fn gateway_url(&self) -> String {
         format!("{}/system/webdev/demo", self.url())
+    }
+}
+
+async fn serve(
+    listener: TcpListener,
+    routes: Router,
+    dropped: oneshot::Receiver<()>,
+) -> io::Result<()> {
+    // Replies and hub records are small, and Nagle's algorithm would hold them back.
+    let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| {
+        let _ = stream.set_nodelay(true);
+    });
+
+    tokio::select! {
+        served = axum::serve(listener, routes) => served,
+        _ = dropped => Ok(()),
     }
 }

@@ -1,23 +1,27 @@
 //! The sample project, built into the binary.
 
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
 
 static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 pub static TOPOLOGIES: Dir = include_dir!("$CARGO_MANIFEST_DIR/topologies");
 
-/// Writes the samples under `root`. A file that is there already may hold the user's edits, and stays.
+/// Writes the samples under `root`. A file that is there already may hold the user's edits, so it
+/// stays as it is.
 pub fn unpack_samples(root: &Path) -> io::Result<()> {
-    for (name, samples) in [("scenarios", &SCENARIOS), ("topologies", &TOPOLOGIES)] {
-        let folder = root.join(name);
-        std::fs::create_dir_all(&folder)?;
-        for file in samples
-            .files()
-            .filter(|file| !folder.join(file.path()).exists())
-        {
-            std::fs::write(folder.join(file.path()), file.contents())?;
+    unpack(&SCENARIOS, &root.join("scenarios"))?;
+    unpack(&TOPOLOGIES, &root.join("topologies"))
+}
+
+fn unpack(samples: &Dir, folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+
+    for file in samples.files() {
+        let path = folder.join(file.path());
+        if !path.exists() {
+            fs::write(path, file.contents())?;
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::blocks::Spec;
+use super::declaration::Declaration;
 use crate::model::{LogLine, Schema, writable};
 
 /// The frames below a block's own code, which are the same for every message that it handles.
@@ -23,7 +23,7 @@ pub struct Exception {
 
 impl Exception {
     /// What a block with these members throws as it starts, if one of its parameters is wrong.
-    pub fn of_parameters(parameters: &Value, members: &[Spec]) -> Option<Self> {
+    pub fn of_parameters(parameters: &Value, members: &[Declaration]) -> Option<Self> {
         let text = parameters
             .as_object()?
             .iter()
@@ -57,7 +57,7 @@ impl Exception {
     }
 }
 
-fn parameter_problem(name: &str, value: &Value, members: &[Spec]) -> Option<String> {
+fn parameter_problem(name: &str, value: &Value, members: &[Declaration]) -> Option<String> {
     let Some(member) = members.iter().find(|member| member.name == name) else {
         return Some(format!(
             "The block has no instantiation parameter '{name}'."

@@ -1,0 +1,12 @@
+//! The demo Ignition gateway.
+//!
+//! `routes` has the four WebDev endpoints. Behind them is the `equipment`: a `pump` and a `valve`,
+//! each of which is a PLC program that reads and writes its own `tags`.
+
+mod equipment;
+mod pump;
+mod routes;
+mod tags;
+mod valve;
+
+pub use routes::router;
