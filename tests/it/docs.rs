@@ -2,180 +2,232 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 use crate::support::{Project, REPOSITORY};
 
-fn pages() -> Vec<(PathBuf, String)> {
-    let docs = Path::new(REPOSITORY)
-        .join("docs")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let pages = docs
-        .filter(|path| path.extension().unwrap() == "md")
-        .chain([Path::new(REPOSITORY).join("README.md")]);
+struct Page {
+    path: PathBuf,
+    text: String,
+}
+
+impl Page {
+    fn read(path: PathBuf) -> Self {
+        let text = std::fs::read_to_string(&path).unwrap();
+        Self { path, text }
+    }
+
+    /// The fenced blocks of one language.
+    fn blocks(&self, language: &str) -> Vec<&str> {
+        // Every second piece lies between an opening fence and a closing one.
+        let fenced = self.text.split("```").skip(1).step_by(2);
+
+        fenced
+            .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
+            .collect()
+    }
+
+    /// The files that the page links to.
+    fn link_targets(&self) -> impl Iterator<Item = &str> {
+        let links = self.text.split("](").skip(1);
+        links.filter_map(|link| link.split([')', '#']).next())
+    }
+}
+
+/// Everything under docs/, and the README.
+fn pages() -> Vec<Page> {
+    let repository = Path::new(REPOSITORY);
+    let mut pages = Vec::new();
+
+    for entry in repository.join("docs").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().unwrap() == "md" {
+            pages.push(Page::read(path));
+        }
+    }
+
+    pages.push(Page::read(repository.join("README.md")));
     pages
-        .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
-        .collect()
 }
 
-/// The fenced blocks of one language.
-fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
-    page.split("```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
-        .collect()
+/// Whether `line` has the parts of `pattern` in their order. `…` stands for anything.
+fn is_like(line: &str, pattern: &str) -> bool {
+    let mut rest = line;
+
+    for part in pattern.split('…') {
+        let Some((_, after)) = rest.split_once(part) else {
+            return false;
+        };
+        rest = after;
+    }
+    true
 }
 
-/// In a `console` block each command is run, and each line after it is in its output. `…` stands for anything.
+/// Runs the arguments on the first line, and looks for each further line in the output.
+fn replay(project: &Project, exchange: &str) {
+    let mut lines = exchange.lines();
+    let done = project.run(lines.next().unwrap());
+    let printed = done.out + &done.err;
+
+    for shown in lines {
+        let is_printed = printed.lines().any(|line| is_like(line, shown));
+        assert!(is_printed, "no {shown:?} in:\n{printed}");
+    }
+}
+
 #[test]
 fn each_transcript_is_what_stepdeck_prints() {
     let mut commands = 0;
-    for (_, page) in pages() {
+
+    for page in pages() {
+        // A command may build on those before it on the same page.
         let project = Project::of_samples();
-        for exchange in blocks(&page, "console")
-            .iter()
-            .flat_map(|block| block.split("$ stepdeck ").skip(1))
-        {
-            let mut lines = exchange.lines();
-            let done = project.run(lines.next().unwrap());
-            let printed = done.out + &done.err;
-            let is_like = |shown: &str, line: &str| {
-                shown
-                    .split('…')
-                    .try_fold(line, |rest, part| Some(rest.split_once(part)?.1))
-                    .is_some()
-            };
-            lines.for_each(|shown| {
-                assert!(
-                    printed.lines().any(|line| is_like(shown, line)),
-                    "no {shown:?} in:\n{printed}"
-                )
-            });
-            commands += 1;
+
+        for block in page.blocks("console") {
+            for exchange in block.split("$ stepdeck ").skip(1) {
+                replay(&project, exchange);
+                commands += 1;
+            }
         }
     }
     assert!(commands >= 8);
 }
 
+/// The arguments, if this line of a shell script or of a CI job calls stepdeck.
+fn stepdeck_arguments(line: &str) -> Option<String> {
+    let command = line
+        .trim_start_matches([' ', '-'])
+        .trim_start_matches("run: ");
+    let arguments = command.strip_prefix("stepdeck ")?;
+    let without_comment = arguments.split(" #").next()?;
+
+    let as_ci_fills_it_in = without_comment
+        .replace("${{ matrix.shard }}", "1")
+        .replace("$CI_NODE_INDEX/$CI_NODE_TOTAL", "1/4");
+    Some(as_ci_fills_it_in)
+}
+
 #[test]
 fn each_command_line_is_one_that_stepdeck_takes() {
-    let (project, mut checked) = (Project::empty(), 0);
-    for (_, page) in pages() {
-        let lines = ["sh", "yaml"]
-            .iter()
-            .flat_map(|language| blocks(&page, language))
-            .flat_map(str::lines);
-        for line in lines.filter_map(|line| {
-            line.trim_start_matches([' ', '-'])
-                .trim_start_matches("run: ")
-                .strip_prefix("stepdeck ")
-        }) {
-            let line = line
-                .split(" #")
-                .next()
-                .unwrap()
-                .replace("${{ matrix.shard }}", "1");
-            project
-                .run(&format!(
-                    "{} --help",
-                    line.replace("$CI_NODE_INDEX/$CI_NODE_TOTAL", "1/4")
-                ))
-                .exits(0);
+    let project = Project::empty();
+    let mut checked = 0;
+
+    for page in pages() {
+        let scripts = [page.blocks("sh"), page.blocks("yaml")].concat();
+        let lines = scripts.into_iter().flat_map(str::lines);
+
+        for arguments in lines.filter_map(stepdeck_arguments) {
+            // With `--help` at their end the arguments are parsed, and nothing is done.
+            project.run(&format!("{arguments} --help")).exits(0);
             checked += 1;
         }
     }
     assert!(checked >= 10);
 }
 
+/// Puts a JSON example where its kind of file belongs. Gives its id if it is a scenario.
+fn install_example(project: &Project, text: &str) -> Option<String> {
+    let file: Value = serde_json::from_str(text).unwrap();
+
+    if let Some(id) = file["identity"]["id"].as_str() {
+        project.write(format!("scenarios/{id}.json"), text);
+        return Some(id.to_owned());
+    }
+
+    let id = file["id"].as_str().unwrap();
+    let is_topology = file.get("topology").is_none();
+    if is_topology {
+        project.write(format!("topologies/{id}.topology.json"), text);
+        return None;
+    }
+
+    project.write(format!("scenarios/{id}.scenario.json"), text);
+    Some(id.to_owned())
+}
+
+/// Asserts that a theme or a file of settings loads.
+fn assert_loads(toml: &str) {
+    let project = Project::of_samples();
+
+    let is_theme = toml.contains("[styles]");
+    let done = if is_theme {
+        project.write("own.toml", toml);
+        project.run("play --demo --theme own.toml")
+    } else {
+        project.write("stepdeck.toml", toml);
+        project.run("play --demo")
+    };
+
+    // The player looks for a terminal only once it has read both.
+    done.says("needs a terminal");
+}
+
 #[test]
 fn each_example_file_is_valid_and_passes() {
     let project = Project::of_samples();
     let mut ids = Vec::new();
-    for (_, page) in pages() {
-        for text in blocks(&page, "json") {
-            let file: serde_json::Value = serde_json::from_str(text).unwrap();
-            match (file["id"].as_str(), file["identity"]["id"].as_str()) {
-                (Some(id), _) if file.get("topology").is_none() => {
-                    project.write(format!("topologies/{id}.topology.json"), text)
-                }
-                (Some(id), _) => project.write(format!("scenarios/{id}.scenario.json"), text),
-                (_, id) => project.write(format!("scenarios/{}.json", id.unwrap()), text),
+
+    for page in pages() {
+        for text in page.blocks("json") {
+            if let Some(id) = install_example(&project, text) {
+                ids.push(id);
             }
-            ids.extend(
-                [
-                    file["identity"]["id"].as_str(),
-                    file["topology"].as_str().and(file["id"].as_str()),
-                ]
-                .into_iter()
-                .flatten()
-                .map(str::to_owned),
-            );
         }
-        for text in blocks(&page, "toml") {
-            let elsewhere = Project::of_samples();
-            elsewhere.write(
-                if text.contains("[styles]") {
-                    "own.toml"
-                } else {
-                    "stepdeck.toml"
-                },
-                text,
-            );
-            elsewhere
-                .run(if text.contains("[styles]") {
-                    "play --demo --theme own.toml"
-                } else {
-                    "play --demo"
-                })
-                .says("needs a terminal");
+        for text in page.blocks("toml") {
+            assert_loads(text);
         }
     }
     assert_eq!(ids.len(), 2);
+
     project.run("validate --demo --strict").exits(0);
     project
         .run(&format!("run --demo {}", ids.join(" ")))
         .exits(0);
 }
 
-#[test]
-fn every_verb_and_flag_is_in_the_reference() {
-    let (project, page) = (Project::empty(), include_str!("../../docs/commands.md"));
-    let help = project.run("--help").out;
-    let listed = help
+/// The verbs that the main help lists.
+fn verbs(help: &str) -> impl Iterator<Item = &str> {
+    let section = help
         .lines()
         .skip_while(|line| *line != "Commands:")
         .skip(1)
         .take_while(|line| !line.is_empty());
-    for verb in listed
+
+    // A line that only continues a description is indented further, so its first word is empty.
+    section
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|verb| !["", "help"].contains(verb))
-    {
-        assert!(
-            page.contains(&format!("`{verb}")) || page.contains(&format!("`stepdeck {verb}")),
-            "{verb}"
-        );
+        .filter(|verb| !verb.is_empty() && *verb != "help")
+}
+
+/// The long flags that a verb's help names.
+fn flags(help: &str) -> impl Iterator<Item = &str> {
+    help.split(|character: char| !character.is_alphanumeric() && character != '-')
+        .filter(|word| word.starts_with("--") && *word != "--help")
+}
+
+#[test]
+fn every_verb_and_flag_is_in_the_reference() {
+    let project = Project::empty();
+    let reference = include_str!("../../docs/commands.md");
+
+    for verb in verbs(&project.run("--help").out) {
+        let is_named = reference.contains(&format!("`{verb}"))
+            || reference.contains(&format!("`stepdeck {verb}"));
+        assert!(is_named, "{verb}");
+
         let help = project.run(&format!("{verb} --help")).out;
-        let flags = help
-            .split(|c: char| !c.is_alphanumeric() && c != '-')
-            .filter(|word| word.starts_with("--") && *word != "--help");
-        flags.for_each(|flag| assert!(page.contains(flag), "{verb} {flag}"));
+        for flag in flags(&help) {
+            assert!(reference.contains(flag), "{verb} {flag}");
+        }
     }
 }
 
 #[test]
 fn every_link_leads_to_a_file() {
-    for (path, page) in pages() {
-        for target in page
-            .split("](")
-            .skip(1)
-            .filter_map(|rest| rest.split([')', '#']).next())
-        {
-            assert!(
-                path.with_file_name(target).exists(),
-                "{target} in {}",
-                path.display()
-            );
+    for page in pages() {
+        for target in page.link_targets() {
+            let file = page.path.with_file_name(target);
+            assert!(file.exists(), "{target} in {}", page.path.display());
         }
     }
 }

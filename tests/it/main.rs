@@ -1,9 +1,14 @@
 //! The real binary, as its users meet it. One test program, so that it is linked once.
+//!
+//! Most modules test one topic. These four only help the others: `support` runs the binary in a
+//! project of its own, `mock` is a server that a test controls, `proxy` puts such a server in front
+//! of a demo host, and `plc` writes PLC scenarios.
 
 #![allow(clippy::unwrap_used, reason = "a failure in a helper is a failed test")]
 
 mod assessment;
 mod authors;
+mod demo;
 mod devhost;
 mod docs;
 mod faults;
@@ -14,10 +19,13 @@ mod jython;
 mod logging;
 mod mock;
 mod picture;
+mod plc;
+mod proxy;
 mod reports;
 mod running;
 mod secrets;
 mod set_ups;
+mod suites;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(unix)]

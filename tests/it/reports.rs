@@ -1,117 +1,131 @@
-use serde_json::json;
+//! What `stepdeck report` writes, in each of its formats.
+
+use serde_json::{Value, json};
 
 use crate::support::Project;
 
+const WARM_UP: &str = "scenarios/warm-up.scenario.json";
+
+/// Text that means something to a spreadsheet, a browser, Markdown, XML and a terminal.
 const HOSTILE: &str =
     "=<script>alert(1)</script> | `x` [a](javascript:x) ]]> &amp; \u{1b}[2J\u{0}\n# b";
+const CONTROL_CHARACTERS: [char; 2] = ['\u{1b}', '\u{0}'];
 
-fn hostile() -> Project {
+/// A project with one failed and judged run of `t`, which has [`HOSTILE`] wherever text can be.
+fn hostile_project() -> Project {
     let project = Project::of_samples();
-    let steps = json!([
-        {"label": HOSTILE, "spec": HOSTILE, "advance": {"seconds": 3}},
-        {"label": HOSTILE, "expect": {"property": "Thermostat.Mode", "equals": HOSTILE}},
-    ]);
-    let judge = json!([{"text": HOSTILE, "spec": HOSTILE}, {"text": "second"}]);
-    let watch = ["Thermostat.CurrentTemperature"];
-    project.scenario(
-        "t",
-        json!({"title": HOSTILE, "description": HOSTILE, "steps": steps, "judge": judge, "watch": watch}),
-    );
-    let text = project.run("run t --demo").exits(1).out;
-    assert!(!text.contains(['\u{1b}', '\u{0}']));
-    let said = shell_words::quote(&HOSTILE.replace('\u{0}', "")).into_owned();
+    let body = json!({
+        "title": HOSTILE,
+        "description": HOSTILE,
+        "steps": [
+            {"label": HOSTILE, "spec": HOSTILE, "advance": {"seconds": 3}},
+            {"label": HOSTILE, "expect": {"property": "Thermostat.Mode", "equals": HOSTILE}},
+        ],
+        "judge": [{"text": HOSTILE, "spec": HOSTILE}, {"text": "second"}],
+        "watch": ["Thermostat.CurrentTemperature"],
+    });
+    project.scenario("t", body);
+
+    let done = project.run("run t --demo").exits(1);
+    assert!(!done.out.contains(CONTROL_CHARACTERS));
+
+    // No argument of a program can hold a NUL.
+    let without_nul = HOSTILE.replace('\u{0}', "");
+    let words = shell_words::quote(&without_nul);
     project
-        .run(&format!("judge t 1 pass --by {said} --note {said} --at 2"))
+        .run(&format!(
+            "judge t 1 pass --by {words} --note {words} --at 2"
+        ))
         .exits(0);
+
     project
 }
 
 #[test]
 fn markdown_has_all_that_a_pull_request_needs() {
     let project = Project::of_samples();
-    let hash = project.run("run warm-up --demo -o json").json()["fileHash"]
-        .as_str()
-        .unwrap()
-        .to_owned();
+    let run = project.run("run warm-up --demo -o json").json();
     project
         .run("judge warm-up 1 pass --by model --note even")
         .exits(0);
-    let done = project
+
+    project
         .run("report warm-up")
         .exits(0)
         .says("# warm-up: verified")
         .says("A cold room")
-        .says("The room starts at 18 °C");
-    let done = done
-        .says(&hash)
+        .says("The room starts at 18 °C")
+        .says(run["fileHash"].as_str().unwrap())
         .says("Topology: default")
         .says("HEAT-1, HEAT-2, HEAT-3")
         .says("was 20.1 °C")
-        .says("on a demo host");
-    done.says("- [x] The room warms evenly")
+        .says("on a demo host")
+        .says("- [x] The room warms evenly")
         .says("pass by model on 20")
         .says(": even");
+
     project.run("run warm-up --demo --in-place").exits(0);
     project.run("report").says("did not start clean");
 }
 
+fn assert_markdown_is_inert(markdown: &str) {
+    assert!(!markdown.contains("<script"));
+    assert!(!markdown.contains("[a]("));
+    assert!(!markdown.contains("\n# b"));
+
+    // A bar in a label must not add a column to the table of steps.
+    for row in markdown.lines().filter(|line| line.starts_with("| step")) {
+        let unescaped_bars = row.replace("\\|", "").matches('|').count();
+        assert_eq!(unescaped_bars, 7, "{row}");
+    }
+}
+
+fn assert_html_is_inert(page: &str) {
+    assert!(!page.contains("<script"));
+    assert!(!page.contains("http-equiv=\"refresh"));
+    assert!(page.contains("&#60;script&#62;"));
+}
+
 #[test]
 fn users_text_stays_text_in_every_format() {
-    let project = hostile();
+    let project = hostile_project();
+
     for scope in ["t", "--all"] {
         let report = |format: &str| {
-            project
-                .run(&format!("report {scope} --format {format}"))
-                .exits(0)
-                .out
+            let line = format!("report {scope} --format {format}");
+            project.run(&line).exits(0).out
         };
-        assert!(
-            ["md", "json", "junit", "html", "csv"]
-                .into_iter()
-                .all(|format| !report(format).contains(['\u{1b}', '\u{0}']))
-        );
-        let markdown = report("md");
-        assert!(
-            !markdown.contains("<script")
-                && !markdown.contains("[a](")
-                && !markdown.contains("\n# b")
-        );
-        assert!(
-            markdown
-                .lines()
-                .filter(|line| line.starts_with("| step"))
-                .all(|row| row.replace("\\|", "").matches('|').count() == 7)
-        );
-        let page = report("html");
-        assert!(
-            !page.contains("<script")
-                && !page.contains("http-equiv=\"refresh")
-                && page.contains("&#60;script&#62;")
-        );
+
+        for format in ["md", "json", "junit", "html", "csv"] {
+            assert!(!report(format).contains(CONTROL_CHARACTERS), "{format}");
+        }
+        assert_markdown_is_inert(&report("md"));
+        assert_html_is_inert(&report("html"));
         roxmltree::Document::parse(&report("junit")).unwrap();
     }
-    assert_eq!(
-        project.run("report t --format json").json()["title"],
-        HOSTILE
-    );
+
+    let report = project.run("report t --format json").json();
+    assert_eq!(report["title"], HOSTILE);
+}
+
+/// The element that says how a JUnit case ended. `None` if it passed.
+fn junit_outcome(case: roxmltree::Node) -> Option<&'static str> {
+    ["failure", "skipped"]
+        .into_iter()
+        .find(|tag| case.children().any(|child| child.has_tag_name(*tag)))
 }
 
 #[test]
 fn junit_has_a_case_for_each_step_and_item() {
-    let xml = hostile().run("report t --format junit").out;
+    let xml = hostile_project().run("report t --format junit").out;
     let document = roxmltree::Document::parse(&xml).unwrap();
-    let cases = document
+
+    let outcomes: Vec<Option<&str>> = document
         .descendants()
-        .filter(|node| node.has_tag_name("testcase"));
-    let verdict = |case: roxmltree::Node| {
-        ["failure", "skipped"]
-            .into_iter()
-            .find(|tag| case.children().any(|child| child.has_tag_name(*tag)))
-    };
-    assert_eq!(
-        cases.map(verdict).collect::<Vec<_>>(),
-        [None, Some("failure"), None, Some("skipped")]
-    );
+        .filter(|node| node.has_tag_name("testcase"))
+        .map(junit_outcome)
+        .collect();
+    assert_eq!(outcomes, [None, Some("failure"), None, Some("skipped")]);
 }
 
 #[test]
@@ -121,59 +135,70 @@ fn html_plots_each_watched_member_with_its_marks() {
     project
         .run("judge grid-limit 1 pass --by model --at 3")
         .exits(0);
+
     project.run("report -o results/page.html").exits(0);
     let page = project.read("results/page.html");
-    let counts = [
-        "<polyline",
-        "<line class=\"limit\"",
-        "<line class=\"step\"",
-        "<path class=\"moment\"",
-        "src=",
-    ]
-    .map(|part| page.matches(part).count());
-    assert_eq!(counts, [3, 1, 6, 3, 0]);
+
+    for (markup, count) in [
+        ("<polyline", 3),
+        ("<line class=\"limit\"", 1),
+        ("<line class=\"step\"", 6),
+        ("<path class=\"moment\"", 3),
+        ("src=", 0),
+    ] {
+        assert_eq!(page.matches(markup).count(), count, "{markup}");
+    }
+}
+
+/// The seconds, step, value and unit of each row that is about one member.
+fn csv_changes(text: &str, member: &str) -> Vec<[String; 4]> {
+    const SECONDS: usize = 2;
+    const STEP: usize = 3;
+    const MEMBER: usize = 4;
+    const VALUE: usize = 5;
+    const UNIT: usize = 6;
+
+    csv::Reader::from_reader(text.as_bytes())
+        .records()
+        .map(Result::unwrap)
+        .filter(|row| &row[MEMBER] == member)
+        .map(|row| [SECONDS, STEP, VALUE, UNIT].map(|column| row[column].to_owned()))
+        .collect()
 }
 
 #[test]
 fn csv_has_every_change_of_every_member() {
     let project = Project::of_samples();
     project.run("run grid-limit --demo").exits(0);
+
     let text = project.run("report --format csv").out;
-    let rows: Vec<csv::StringRecord> = csv::Reader::from_reader(text.as_bytes())
-        .records()
-        .map(Result::unwrap)
-        .collect();
-    let of = |member: &str| {
-        rows.iter()
-            .filter(|row| &row[4] == member)
-            .map(|row| [2, 3, 5, 6].map(|n| row[n].to_owned()))
-            .collect::<Vec<_>>()
-    };
     assert_eq!(
-        of("Cooling.Running"),
+        csv_changes(&text, "Cooling.Running"),
         [["0", "", "false", ""], ["10", "step 3", "true", ""]]
     );
-    assert_eq!(of("Battery.Limits.DischargeKw"), [["0", "", "40", "kW"]]);
+    assert_eq!(
+        csv_changes(&text, "Battery.Limits.DischargeKw"),
+        [["0", "", "40", "kW"]]
+    );
+}
+
+fn spec_state<'a>(report: &'a Value, id: &str) -> &'a Value {
+    let specs = report["specs"].as_array().unwrap();
+    let spec = specs.iter().find(|spec| spec["id"] == id).unwrap();
+    &spec["state"]
 }
 
 #[test]
 fn the_project_report_traces_each_spec_to_what_covers_it() {
     let project = Project::of_samples();
     project.run("run warm-up battery-reserve --demo").exits(0);
+
     let report = project.run("report --all --format json").json();
-    let state = |id: &str| {
-        report["specs"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|spec| spec["id"] == id)
-            .unwrap()["state"]
-            .clone()
-    };
-    assert_eq!(
-        ["HEAT-2", "HEAT-3", "SITE-4", "SITE-1"].map(state),
-        ["verified", "needs review", "verified", "incomplete"]
-    );
+    assert_eq!(spec_state(&report, "HEAT-2"), "verified");
+    assert_eq!(spec_state(&report, "HEAT-3"), "needs review");
+    assert_eq!(spec_state(&report, "SITE-4"), "verified");
+    assert_eq!(spec_state(&report, "SITE-1"), "incomplete");
+
     project
         .run("report --all --require-verdicts")
         .exits(3)
@@ -184,17 +209,11 @@ fn the_project_report_traces_each_spec_to_what_covers_it() {
 fn a_report_says_when_the_file_no_longer_says_what_ran() {
     let project = Project::of_samples();
     project.run("run warm-up --demo").exits(0);
-    project.edit(
-        "scenarios/warm-up.scenario.json",
-        "Let it work",
-        "Relabelled",
-    );
+
+    project.edit(WARM_UP, "Let it work", "Relabelled");
     assert!(!project.run("report --all").out.contains("since"));
-    project.edit(
-        "scenarios/warm-up.scenario.json",
-        "\"above\": 20",
-        "\"above\": 25",
-    );
+
+    project.edit(WARM_UP, "\"above\": 20", "\"above\": 25");
     project
         .run("report --all")
         .says("needs review (demo, edited since)")
@@ -205,11 +224,7 @@ fn a_report_says_when_the_file_no_longer_says_what_ran() {
 #[test]
 fn a_demo_run_is_marked_even_if_it_never_reached_its_host() {
     let project = Project::of_samples();
-    assert_eq!(
-        project
-            .run("run warm-up --demo --timeout 0 -o json")
-            .exits(3)
-            .json()["demo"],
-        true
-    );
+
+    let done = project.run("run warm-up --demo --timeout 0 -o json");
+    assert_eq!(done.exits(3).json()["demo"], true);
 }

@@ -1,86 +1,86 @@
+//! What `stepdeck validate` finds in a project's files, with a host and without.
+
 use serde_json::{Value, json};
 
 use crate::support::{Project, dead_port};
+
+const WARM_UP: &str = "scenarios/warm-up.scenario.json";
 
 /// The samples, with the configuration of both topologies in configs/.
 pub fn with_configurations() -> Project {
     let project = Project::of_samples();
     let host = project.host("");
+
     for topology in ["site", "default"] {
         host.request(&format!("POST /api/topologies/{topology}/switch"));
-        project.write(
-            format!("configs/{topology}.json"),
-            host.request("GET /api/configuration"),
-        );
+        let configuration = host.request("GET /api/configuration");
+        project.write(format!("configs/{topology}.json"), configuration);
     }
     project
 }
 
-fn entry(report: &Value, file: &str) -> Value {
-    report["files"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|entry| entry["file"] == file)
-        .unwrap()
-        .clone()
+/// What the JSON output says of one file.
+fn entry<'a>(report: &'a Value, file: &str) -> &'a Value {
+    let entries = report["files"].as_array().unwrap();
+    entries.iter().find(|entry| entry["file"] == file).unwrap()
 }
 
 #[test]
 fn paths_are_checked_for_each_topology_that_has_a_configuration() {
     let project = with_configurations();
+    let file = "grid-limit.scenario.json";
     project.edit(
-        "scenarios/grid-limit.scenario.json",
+        &format!("scenarios/{file}"),
         "Battery.Power",
         "Battery.Powr",
     );
-    let partial = project
-        .run("validate --config configs/default.json -o json")
-        .exits(0)
-        .json();
+
+    // The misspelt path is in the topology `site`, so the other configuration cannot show it.
+    let with_default = "validate --config configs/default.json";
+    let done = project.run(&format!("{with_default} -o json")).exits(0);
     assert_eq!(
-        entry(&partial, "grid-limit.scenario.json"),
-        json!({"file": "grid-limit.scenario.json", "skipped": "site", "errors": [], "warnings": []})
+        *entry(&done.json(), file),
+        json!({"file": file, "skipped": "site", "errors": [], "warnings": []})
     );
-    project
-        .run("validate --config configs/default.json")
-        .says("3 skipped");
+    project.run(with_default).says("3 skipped");
+
     project
         .run("validate --config configs")
         .exits(1)
         .says("did you mean 'Power'?")
         .says("0 skipped");
+
+    // A running host gives the configuration of its own topology.
     let host = project.host("");
+    let done = project.run(&format!("validate --port {} -o json", host.port));
+    let report = done.json();
     assert_eq!(
-        entry(
-            &project
-                .run(&format!("validate --port {} -o json", host.port))
-                .json(),
-            "warm-up.scenario.json"
-        )["skipped"],
+        entry(&report, "warm-up.scenario.json")["skipped"],
         Value::Null
     );
 }
 
 #[test]
 fn with_no_configuration_it_fails_unless_only_the_structure_is_wanted() {
-    let (project, (_held, dead)) = (Project::of_samples(), dead_port());
-    assert_eq!(
-        project
-            .run(&format!("validate --port {dead} -o json"))
-            .exits(3)
-            .says("--structure-only")
-            .json()["valid"],
-        false
-    );
+    let project = Project::of_samples();
+    let (_socket, dead) = dead_port();
+
+    let done = project
+        .run(&format!("validate --port {dead} -o json"))
+        .exits(3)
+        .says("--structure-only");
+    assert_eq!(done.json()["valid"], false);
+
     project
         .run("validate --structure-only")
         .exits(0)
         .says("9 files, 0 errors");
+
     project
         .run("validate --config topologies")
         .exits(2)
         .says("not a host's configuration");
+
     Project::empty()
         .run("validate --structure-only")
         .exits(2)
@@ -91,11 +91,10 @@ fn with_no_configuration_it_fails_unless_only_the_structure_is_wanted() {
 fn a_topology_that_is_misspelt_or_broken_is_an_error() {
     let project = Project::of_samples();
     project.scenario("lost", json!({"topology": "stie"}));
-    project.edit(
-        "topologies/default.topology.json",
-        "\"Thermostat\" }",
-        "\"Thermo.stat\" }",
-    );
+
+    let topology = "topologies/default.topology.json";
+    project.edit(topology, r#""Thermostat" }"#, r#""Thermo.stat" }"#);
+
     project
         .run("validate --structure-only")
         .exits(1)
@@ -105,49 +104,46 @@ fn a_topology_that_is_misspelt_or_broken_is_an_error() {
 
 #[test]
 fn warnings_and_near_misses_fail_only_when_strict() {
-    for (name, text, said) in [
-        ("x.scenario.JSON", "{}", "rename it to x.scenario.json"),
-        ("x.scenarios.json", "{}", "rename it to x.scenario.json"),
-        ("x.scenario.json.txt", "{}", "rename it to x.scenario.json"),
-        (
-            "x.json",
-            r#"{"id": "x", "topology": "site"}"#,
-            "rename it to x.scenario.json",
-        ),
-        (
-            "x.scenario.json",
-            r#"{"version": 1, "id": "x", "topology": "site", "steps": [{"settle": {}}]}"#,
-            "nothing to watch",
-        ),
+    let rename = "rename it to x.scenario.json";
+    let settles_nothing =
+        r#"{"version": 1, "id": "x", "topology": "site", "steps": [{"settle": {}}]}"#;
+
+    for (name, text, warning) in [
+        ("x.scenario.JSON", "{}", rename),
+        ("x.scenarios.json", "{}", rename),
+        ("x.scenario.json.txt", "{}", rename),
+        ("x.json", r#"{"id": "x", "topology": "site"}"#, rename),
+        ("x.scenario.json", settles_nothing, "nothing to watch"),
     ] {
         let project = Project::of_samples();
         project.write(format!("scenarios/{name}"), text);
-        project.run("validate --structure-only").exits(0).says(said);
+
+        project
+            .run("validate --structure-only")
+            .exits(0)
+            .says(warning);
         project.run("validate --structure-only --strict").exits(1);
     }
 }
 
 #[test]
 fn plc_files_are_told_from_other_json_and_need_no_gateway() {
-    let (project, text) = (
-        Project::empty(),
-        include_str!("../../scenarios/VLV-201-OPEN-001.json"),
-    );
-    project.write("testing/scenarios/VLV-201-OPEN-001.json", text);
-    project.write("testing/scenarios/VLV-201-OPEN-001.json.bak", "{");
-    project.write(
-        "testing/scenarios/tags-export.json",
-        r#"{"tags": [], "device": "x"}"#,
-    );
+    let project = Project::empty();
+    let write = |name: &str, text: &str| project.write(format!("testing/scenarios/{name}"), text);
+    let sample = include_str!("../../scenarios/VLV-201-OPEN-001.json");
+
+    write("VLV-201-OPEN-001.json", sample);
+    write("VLV-201-OPEN-001.json.bak", "{");
+    write("tags-export.json", r#"{"tags": [], "device": "x"}"#);
     project
         .run("validate --strict")
         .exits(0)
         .says("1 file, 0 errors");
-    project.write(
-        "testing/scenarios/valve.json",
-        text.replace("expected_outcomes", "expected_outcome"),
-    );
-    project.write("testing/scenarios/VLV-201-OPEN-002.json", "");
+
+    // The first of these is known for a scenario by its keys, and the second by its name.
+    let misspelt = sample.replace("expected_outcomes", "expected_outcome");
+    write("valve.json", &misspelt);
+    write("VLV-201-OPEN-002.json", "");
     project
         .run("validate")
         .exits(1)
@@ -158,50 +154,45 @@ fn plc_files_are_told_from_other_json_and_need_no_gateway() {
 #[test]
 fn with_a_gateway_each_tag_must_exist() {
     let project = Project::of_samples();
-    project.edit(
-        "scenarios/VLV-201-OPEN-001.json",
-        "V-201/Status/Opened",
-        "V-201/Stats/Opened",
-    );
+    let file = "scenarios/VLV-201-OPEN-001.json";
+    project.edit(file, "V-201/Status/Opened", "V-201/Stats/Opened");
+
     project
         .run("validate --demo")
         .exits(1)
         .says("did you mean '[default]Devices/Valves/V-201/Status/Opened'?");
 }
 
+/// Saves `warm-up` as these bytes and runs it. Gives the parts of the report that would show if
+/// the bytes had been read wrongly.
+fn run_saved_as(project: &Project, bytes: impl AsRef<[u8]>) -> Value {
+    project.write(WARM_UP, bytes);
+    let report = project.run("run warm-up --demo -o json").exits(0).json();
+
+    json!({
+        "trace": report["watchTrace"],
+        "label": report["steps"][0]["label"],
+        "line": report["steps"][3]["line"],
+    })
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
 #[test]
 fn a_file_runs_the_same_however_it_was_saved() {
     let project = Project::of_samples();
-    let text = project.read("scenarios/warm-up.scenario.json");
-    let trace = |bytes: Vec<u8>| {
-        project.write("scenarios/warm-up.scenario.json", bytes);
-        let report = project.run("run warm-up --demo -o json").exits(0).json();
-        (
-            report["watchTrace"].clone(),
-            report["steps"][0]["label"].clone(),
-            report["steps"][3]["line"].clone(),
-        )
-    };
-    let clean = trace(text.clone().into());
-    assert_eq!(
-        trace(format!("\u{feff}{}", text.replace('\n', "\r\n")).into()),
-        clean
-    );
-    assert_eq!(
-        trace(
-            format!("\u{feff}{text}")
-                .encode_utf16()
-                .flat_map(u16::to_le_bytes)
-                .collect()
-        ),
-        clean
-    );
-    project.write(
-        "scenarios/warm-up.scenario.json",
-        text.encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect::<Vec<_>>(),
-    );
+    let text = project.read(WARM_UP);
+    let plain = run_saved_as(&project, &text);
+
+    let with_byte_order_mark = format!("\u{feff}{text}");
+    let with_crlf = with_byte_order_mark.replace('\n', "\r\n");
+    assert_eq!(run_saved_as(&project, with_crlf), plain);
+    assert_eq!(run_saved_as(&project, utf16(&with_byte_order_mark)), plain);
+
+    // Without the mark, nothing says that it is UTF-16.
+    project.write(WARM_UP, utf16(&text));
     project
         .run("run warm-up --demo")
         .exits(1)

@@ -1,8 +1,8 @@
 //! Random histories of runs, verdicts, edits, renames and damaged files.
 //!
 //! The test keeps its own account of the fails that nobody has lifted. It takes a fail for lifted
-//! only when its reviewer, or someone who names that reviewer, judges an item under which the report
-//! showed that very fail.
+//! only when its reviewer, or someone who names that reviewer, judges an item under which the
+//! report showed that very fail.
 
 use std::path::PathBuf;
 

@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use serde_json::json;
 
-use super::proxy::proxy;
 use super::run_on;
 use crate::mock::{Mock, answer};
+use crate::proxy::proxy;
 use crate::support::{Done, Project};
 
 #[test]

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::process::Child;
 
 use super::DEFAULT_TOPOLOGY;
-use super::proxy::proxy;
+use crate::proxy::proxy;
 use crate::support::{Done, Project, signal, until};
 
 /// A git that says that it was called, and then hangs for as long as the project exists.

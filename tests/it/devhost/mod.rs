@@ -4,7 +4,6 @@ mod causes;
 #[cfg(unix)]
 mod machine;
 mod pauses;
-mod proxy;
 mod recycling;
 mod starting;
 

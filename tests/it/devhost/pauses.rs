@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use serde_json::{Value, json};
 
-use super::proxy::{STATUS, ask, proxy};
 use super::{run_on, write_counter};
 use crate::mock::Mock;
+use crate::proxy::{STATUS, ask, proxy};
 use crate::support::{Project, request, until};
 
 const SLICE: &str = "POST /api/control/advance?seconds=1.0";

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::proxy::{STATUS, changes, editing, proxy};
 use super::{DEFAULT_TOPOLOGY, run_on};
+use crate::proxy::{STATUS, changes, editing, proxy};
 use crate::support::{Project, Server};
 
 const WAYS_TO_RUN: [&str; 3] = ["warm-up", "warm-up --restart", "warm-up --engine host"];
@@ -199,7 +199,8 @@ fn a_timeout_during_a_recycle_does_not_take_the_suite_with_it() {
     let runs = project.root.join(".stepdeck/runs/battery-reserve");
     let first_has_ended = move || runs.exists();
 
-    // After the first recycle the host stays away until that run has timed out, and a little longer.
+    // After the first recycle the host stays away until that run has timed out, and a little
+    // longer.
     let refusals_left = AtomicUsize::new(0);
     let slow = proxy(host.port, move |asked| {
         if asked.line.ends_with("/switch") && !first_has_ended() {

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::proxy::{editing, relay};
 use super::{run_on, write_counter};
-use crate::faults::forward;
 use crate::mock::Mock;
+use crate::proxy::{editing, forward, relay};
 use crate::support::Project;
 
 fn stored_run(project: &Project, id: &str) -> String {

@@ -1,14 +1,14 @@
 //! Stands between stepdeck and a demo host, and lets a test step in.
 
-use std::io::{self, Read};
-use std::net::{Shutdown, TcpStream};
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, Shutdown, TcpStream};
 
 use serde_json::Value;
 
-use crate::faults::forward;
 use crate::mock::{Mock, Request, answer};
 
 pub const STATUS: &str = "GET /api/control/status";
+pub const HUB: &str = "GET /hub";
 
 /// `step_in` gives the status and the body of its own answer, or `None` to pass the request on.
 pub fn proxy(
@@ -37,6 +37,23 @@ pub fn editing(host: u16, edit: impl Fn(&str, &mut Value) + Send + Sync + 'stati
     })
 }
 
+/// Sends a request on to the host, and gives the connection on which its answer comes.
+pub fn forward(host: u16, asked: &Request) -> TcpStream {
+    // A mock takes one request a connection, so the client must be told not to send another. Only
+    // the hub's connection stays open.
+    let closing = if asked.line == HUB {
+        ""
+    } else {
+        "Connection: close\r\n"
+    };
+    let request = format!("{}\r\n{closing}\r\n{}", asked.head.trim_end(), asked.body);
+
+    let mut upstream = TcpStream::connect((Ipv4Addr::LOCALHOST, host)).unwrap();
+    upstream.set_nodelay(true).unwrap();
+    upstream.write_all(request.as_bytes()).unwrap();
+    upstream
+}
+
 /// The host's own answer.
 pub fn ask(host: u16, asked: &Request) -> (u16, String) {
     let mut reply = String::new();
@@ -48,8 +65,13 @@ pub fn ask(host: u16, asked: &Request) -> (u16, String) {
 }
 
 /// Copies both ways until either side closes.
-pub fn relay(mut host: TcpStream, mut client: TcpStream) {
-    let mut from = client.try_clone().unwrap();
+pub fn relay(host: TcpStream, client: TcpStream) {
+    relay_up_to(u64::MAX, host, client);
+}
+
+/// The same, but it closes once the client has sent `most_bytes` after its request.
+pub fn relay_up_to(most_bytes: u64, mut host: TcpStream, mut client: TcpStream) {
+    let mut from = client.try_clone().unwrap().take(most_bytes);
     let mut to = host.try_clone().unwrap();
     std::thread::spawn(move || {
         let _ = io::copy(&mut from, &mut to);
