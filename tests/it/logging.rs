@@ -1,6 +1,71 @@
 //! `--log-file` and `--verbose`.
 
-use crate::support::Project;
+use serde_json::json;
+
+use crate::support::{Done, Project};
+
+const SECRET: &str = "hunter2";
+
+/// The lines of a log that are events with this message.
+fn events<'a>(log: &'a str, message: &str) -> Vec<&'a str> {
+    let message = format!(": {message} ");
+    log.lines().filter(|line| line.contains(&message)).collect()
+}
+
+#[test]
+fn a_runs_log_has_requests_replies_and_hub_records_and_no_write_only_value() {
+    for engine in ["player", "host"] {
+        let project = Project::of_samples();
+        let steps = json!([
+            {"set": "Shaver.TariffKey", "value": SECRET},
+            {"advance": {"seconds": 1}},
+        ]);
+        project.scenario("key", json!({"topology": "site", "steps": steps}));
+
+        let line = format!("run key --demo --engine {engine} --log-file run.log");
+        project.run(&line).exits(0);
+
+        let log = project.read("run.log");
+        assert!(!log.contains(SECRET), "{log}");
+        assert!(!events(&log, "request").is_empty(), "{log}");
+        assert!(!events(&log, "reply").is_empty(), "{log}");
+
+        // The host's own runner makes the write itself, and is followed without the hub.
+        if engine == "player" {
+            assert!(!events(&log, "hub record").is_empty(), "{log}");
+            let requests = events(&log, "request");
+            assert!(
+                requests.iter().any(|line| line.contains("TariffKey")),
+                "{log}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_gateways_credentials_are_not_logged() {
+    /// `ada:hunter2` in Base64, as it goes into the `Authorization` header.
+    const ENCODED_LOGIN: &str = "YWRhOmh1bnRlcjI";
+
+    let project = Project::of_samples();
+    let host = project.host("");
+    let gateway = format!("http://127.0.0.1:{}/system/webdev/demo", host.port);
+
+    let mut command = project.command(&format!(
+        "run PMP-101-START-001 --gateway {gateway} --log-file run.log"
+    ));
+    command
+        .env("STEPDECK_GATEWAY_USER", "ada")
+        .env("STEPDECK_GATEWAY_PASSWORD", SECRET)
+        .env("STEPDECK_GATEWAY_HEADER", format!("X-Api-Key: {SECRET}"));
+    Done::of(command.spawn().unwrap()).exits(0);
+
+    let log = project.read("run.log");
+    assert!(!events(&log, "request").is_empty(), "{log}");
+    assert!(!events(&log, "reply").is_empty(), "{log}");
+    assert!(!log.contains(SECRET), "{log}");
+    assert!(!log.contains(ENCODED_LOGIN), "{log}");
+}
 
 #[test]
 fn a_log_opens_with_the_version_and_the_command_line_and_each_line_has_a_time() {
