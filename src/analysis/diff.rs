@@ -100,7 +100,7 @@ fn scenario_changes(before: &Run, after: &Run, edits: &[DiffOp]) -> Vec<String> 
 }
 
 fn step_line(sign: char, step: &Step) -> String {
-    format!("{sign} {}: {}", step.name(), fit(&step.summary(false), 200))
+    format!("{sign} {}: {}", step.name(), fit(&step.summary(), 200))
 }
 
 /// How a step that ended in both runs differs in its status, or else in the virtual time it took.

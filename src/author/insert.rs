@@ -2,8 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::Addition;
-use super::error::InsertError;
+use super::{Addition, InsertError};
 use crate::model::Graph;
 use crate::scenario::{Action, Particulars, Plan, Scenario, Source, Span, Step};
 
@@ -22,20 +21,9 @@ impl Edit {
     }
 }
 
-/// [`insert_step`], with its error in words.
-pub fn insert(
-    bytes: &[u8],
-    scenario: &Scenario,
-    graph: &Graph,
-    after: Option<usize>,
-    addition: &Addition,
-) -> Result<Vec<u8>, String> {
-    insert_step(bytes, scenario, graph, after, addition).map_err(|error| error.to_string())
-}
-
 /// The file's new bytes, with the addition after the step at position `after`. A write that would
 /// land in the setup goes first among the steps instead.
-pub fn insert_step(
+pub fn insert(
     bytes: &[u8],
     scenario: &Scenario,
     graph: &Graph,
@@ -212,7 +200,7 @@ mod tests {
             is_write: false,
         };
 
-        let bytes = insert_step(text.as_bytes(), &parse(&text), &graph, Some(0), &check)?;
+        let bytes = insert(text.as_bytes(), &parse(&text), &graph, Some(0), &check)?;
         Ok(String::from_utf8(bytes).unwrap())
     }
 

@@ -13,6 +13,7 @@ pub mod schema;
 mod tidy;
 
 pub use addition::Addition;
+pub use error::InsertError;
 pub use insert::insert;
 pub use scaffold::{check_namespace, class_stem, scaffold};
 pub use tidy::tidy;

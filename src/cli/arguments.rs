@@ -3,7 +3,7 @@
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
-use super::context::{Context, Shared};
+use super::context::{Context, SharedFlags};
 use super::exit::{CliResult, Exit};
 use super::logging::LogFlags;
 use super::output::{Shape, ShapeFlag, print};
@@ -33,7 +33,7 @@ pub struct Cli {
     #[arg(short, long, hide = true)]
     output: Option<Shape>,
     #[command(flatten)]
-    pub shared: Shared,
+    pub shared: SharedFlags,
     #[command(flatten)]
     pub logging: LogFlags,
 }

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::output::{Exit, Outcome, Output, usage};
+use super::exit::{CliResult, Exit, usage};
+use super::output::Output;
 use crate::demo::{self, Demo};
 use crate::scenario::Dialect;
 use crate::session::{DevHostAdapter, GatewayAdapter, Hosts};
-use crate::target::Url;
-use crate::target::devhost::{Configuration, DevHost};
-use crate::target::gateway::{Access, Gateway};
+use crate::target::devhost::DevHost;
+use crate::target::gateway::{Access, Account, Gateway};
+use crate::target::{Configuration, Url};
 use crate::workspace::{Project, Settings, Workspace, user_state};
 
 pub const DEFAULT_PORT: u16 = 5000;
@@ -23,7 +24,7 @@ const MOST_SECONDS: f64 = 1e9;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Project and hosts")]
-pub struct Shared {
+pub struct SharedFlags {
     /// The scenarios directory [default: ./scenarios, else ./testing/scenarios]
     #[arg(long, global = true)]
     dir: Option<PathBuf>,
@@ -53,7 +54,7 @@ pub struct Shared {
     _project: Option<PathBuf>,
 }
 
-impl Shared {
+impl SharedFlags {
     fn names_a_host(&self) -> bool {
         !self.port.is_empty() || self.url.is_some() || self.gateway.is_some()
     }
@@ -75,7 +76,7 @@ impl Shared {
 
 /// What every verb works with.
 pub struct Context {
-    pub flags: Shared,
+    pub flags: SharedFlags,
     pub settings: Settings,
     pub workspace: Arc<Workspace>,
     pub output: Output,
@@ -84,7 +85,7 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(flags: Shared, output: Output) -> Outcome<Self> {
+    pub fn new(flags: SharedFlags, output: Output) -> CliResult<Self> {
         // Clap misses this conflict when the flags are on different sides of the verb.
         if flags.demo && flags.names_a_host() {
             return Err(usage(
@@ -113,7 +114,7 @@ impl Context {
 
     /// The hosts of every dialect. Nothing is contacted yet. With `--demo`, this starts the demo
     /// hosts.
-    pub fn hosts(&self) -> Outcome<Hosts> {
+    pub fn hosts(&self) -> CliResult<Hosts> {
         let demo = self.demo()?;
         let access = self.gateway_access(demo)?;
 
@@ -130,7 +131,7 @@ impl Context {
     }
 
     /// The running DevHost's configuration.
-    pub fn live_configuration(&self) -> Outcome<Configuration> {
+    pub fn live_configuration(&self) -> CliResult<Configuration> {
         let hosts = self.hosts()?;
         let fetched = block_on(hosts.first(Dialect::DALE).configuration())?;
         fetched.map_err(|fault| Exit::Unknown.because(fault))
@@ -156,7 +157,7 @@ impl Context {
         ports.into_iter().map(local_url).collect()
     }
 
-    fn gateway_access(&self, demo: Option<&Demo>) -> Outcome<Access> {
+    fn gateway_access(&self, demo: Option<&Demo>) -> CliResult<Access> {
         let settings = &self.settings;
         let named = match demo {
             Some(demo) => Some(demo.gateway_url()),
@@ -178,14 +179,14 @@ impl Context {
         // The credentials are a real gateway's, and the demo has no business with them.
         if demo.is_none() {
             let password = gateway_variable("PASSWORD").unwrap_or_default();
-            access.login = gateway_variable("USER").map(|user| (user, password));
+            access.login = gateway_variable("USER").map(|user| Account { user, password });
             access.header = gateway_variable("HEADER");
         }
         Ok(access)
     }
 
     /// The demo hosts, if `--demo` asks for them.
-    fn demo(&self) -> Outcome<Option<&Demo>> {
+    fn demo(&self) -> CliResult<Option<&Demo>> {
         if !self.flags.demo {
             return Ok(None);
         }
@@ -202,7 +203,7 @@ impl Context {
 }
 
 /// Puts the samples in the user's own folder, for a demo outside any project.
-fn sample_project() -> Outcome<Project> {
+fn sample_project() -> CliResult<Project> {
     let root = user_state().unwrap_or_else(std::env::temp_dir).join("demo");
 
     if let Err(error) = demo::unpack_samples(&root) {
@@ -212,9 +213,9 @@ fn sample_project() -> Outcome<Project> {
     Ok(Project::locate(Some(&root.join("scenarios"))))
 }
 
-fn workspace(project: Project, settings: &Settings) -> Outcome<Workspace> {
+fn workspace(project: Project, settings: &Settings) -> CliResult<Workspace> {
     let mut workspace = Workspace::new(project);
-    workspace.by.clone_from(&settings.by);
+    workspace.reviewer_name.clone_from(&settings.by);
 
     if let Some(runs) = settings.keep_runs {
         workspace.keep_runs = runs.max(1);
@@ -232,7 +233,7 @@ fn gateway_variable(suffix: &str) -> Option<String> {
 }
 
 /// Runs async work to its end, on this thread.
-pub fn block_on<T>(work: impl Future<Output = T>) -> Outcome<T> {
+pub fn block_on<T>(work: impl Future<Output = T>) -> CliResult<T> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()
@@ -245,7 +246,7 @@ pub fn block_on<T>(work: impl Future<Output = T>) -> Outcome<T> {
 }
 
 /// The duration that a flag gives in seconds, if it was given.
-pub fn seconds(flag: &str, given: Option<f64>) -> Outcome<Option<Duration>> {
+pub fn seconds(flag: &str, given: Option<f64>) -> CliResult<Option<Duration>> {
     let Some(seconds) = given else {
         return Ok(None);
     };
@@ -259,7 +260,7 @@ pub fn seconds(flag: &str, given: Option<f64>) -> Outcome<Option<Duration>> {
 }
 
 /// The configurations in files, and in the JSON files of folders.
-pub fn read_configurations(paths: &[PathBuf]) -> Outcome<Vec<Configuration>> {
+pub fn read_configurations(paths: &[PathBuf]) -> CliResult<Vec<Configuration>> {
     let mut configurations = Vec::new();
     for path in paths {
         for file in configuration_files(path)? {
@@ -270,7 +271,7 @@ pub fn read_configurations(paths: &[PathBuf]) -> Outcome<Vec<Configuration>> {
 }
 
 /// The JSON files of a folder, by name. Any other path is taken for a file, whatever it is called.
-fn configuration_files(path: &Path) -> Outcome<Vec<PathBuf>> {
+fn configuration_files(path: &Path) -> CliResult<Vec<PathBuf>> {
     let Ok(entries) = std::fs::read_dir(path) else {
         return Ok(vec![path.to_owned()]);
     };
@@ -290,7 +291,7 @@ fn configuration_files(path: &Path) -> Outcome<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn read_configuration(path: &Path) -> Outcome<Configuration> {
+fn read_configuration(path: &Path) -> CliResult<Configuration> {
     let file = path.display();
     let bytes =
         std::fs::read(path).map_err(|error| usage(format!("{file} cannot be read: {error}")))?;
@@ -306,7 +307,7 @@ fn read_configuration(path: &Path) -> Outcome<Configuration> {
 }
 
 /// The URL itself stays out of every message, since it may hold a password.
-fn parse_url(flag: &str, text: &str, schemes: &[&str]) -> Outcome<Url> {
+fn parse_url(flag: &str, text: &str, schemes: &[&str]) -> CliResult<Url> {
     let malformed = || {
         let schemes = schemes.join(":// or ");
         usage(format!(

@@ -184,7 +184,7 @@ impl Args {
     }
 
     fn reviewer(&self, workspace: &Workspace) -> String {
-        if let Some(name) = self.by.as_ref().or(workspace.by.as_ref()) {
+        if let Some(name) = self.by.as_ref().or(workspace.reviewer_name.as_ref()) {
             return name.clone();
         }
         if let Some(why) = why_no_user(&workspace.project.home()) {

@@ -10,13 +10,9 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::json;
 
-use super::exit::{CliResult, Failure};
+use super::exit::{CliResult, Exit, Failure};
 use crate::scenario::Scenario;
 use crate::text::{self, one_line, printable};
-
-// `context` still imports these three from here, and knows `CliResult` by this older name.
-pub use super::exit::{Exit, usage};
-pub type Outcome<T> = CliResult<T>;
 
 /// The width of an excerpt from a file, under an error or a warning.
 pub const SNIPPET_WIDTH: usize = 100;

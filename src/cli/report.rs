@@ -71,10 +71,10 @@ impl Args {
         let mut set = if self.all {
             let library = Library::load(&workspace.project);
             let runs = self.runs(workspace, Some(&library))?;
-            workspace.assessor().project_book(runs, &library)
+            workspace.assessor().project_report_set(runs, &library)
         } else {
             let runs = self.runs(workspace, None)?;
-            workspace.assessor().book(runs)
+            workspace.assessor().report_set(runs)
         };
 
         let reports = set.reports.into_iter();

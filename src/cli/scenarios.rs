@@ -10,12 +10,12 @@ use crate::workspace::{Library, Project};
 /// The whole project, which must have a scenario. Files whose names are nearly right get a warning.
 pub fn load_library(project: &Project) -> CliResult<Library> {
     let library = Library::load(project);
-    for near_miss in &library.near_misses {
+    for near_miss in &library.misnamed {
         say(&format!("warning: {near_miss}"));
     }
 
     if library.scenarios.is_empty() {
-        return Err(usage(project.emptiness()));
+        return Err(usage(project.why_empty()));
     }
     Ok(library)
 }

@@ -132,7 +132,6 @@ impl<T: Target> Gate<'_, T> {
                 self.observer.triggers.set(&breaks.conditions, graph);
                 self.controls.breaks = breaks;
             }
-            Command::Observed(readings) => self.observer.add_polled(readings),
             // It has a meaning only while the engine is idle.
             Command::Afterwards(_) => {}
         }

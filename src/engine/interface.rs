@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::model::{Graph, Reading, Ticks};
+use crate::model::{Graph, Ticks};
 use crate::record::Event;
 use crate::scenario::{Literal, Plan, Scenario};
 
@@ -54,8 +54,6 @@ pub enum Command {
     Speed(Option<f64>),
     /// A hand-made write to the member with this path.
     Write(String, Literal),
-    /// Tags that someone else polled, for the record.
-    Observed(Vec<(String, Reading)>),
     Afterwards(Afterwards),
 }
 

@@ -119,16 +119,6 @@ impl<T: Target> Observer<T> {
         position.is_inside_step() && now - last >= gap
     }
 
-    /// Takes tags that someone else has polled into the next frame. Those that are not part of this
-    /// run are dropped.
-    pub fn add_polled(&mut self, readings: Vec<(String, Reading)>) {
-        for (path, reading) in readings {
-            if let Some(member) = self.script.graph.tag(&path) {
-                self.backlog.push((member, reading));
-            }
-        }
-    }
-
     /// Takes the target's changes and keeps only each member's latest, so that a long wait between
     /// two frames costs no memory.
     pub fn keep_latest_changes(&mut self) {
@@ -277,7 +267,7 @@ impl<T: Target> Observer<T> {
     /// A newer host sends a stand-in for a write-only value, on which no step can be decided.
     pub fn require_readable(&self, address: &Address) -> Result<(), Fault> {
         let graph = &self.script.graph;
-        if graph.newer && graph.is_secret(address) {
+        if graph.is_newer_host && graph.is_secret(address) {
             let path = graph.path(address);
             return Err(Fault::Unknown(format!(
                 "this cannot be evaluated: {path} is write-only. Run it with --engine host"

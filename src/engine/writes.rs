@@ -113,7 +113,7 @@ impl Write<'_> {
         sink.event(Event::Writing {
             member: self.member,
             value: masked,
-            hand: self.author == Author::Hand,
+            by_hand: self.author == Author::Hand,
         });
 
         let ack = match observer.target.write(self.member, &self.value.raw).await {

@@ -69,7 +69,7 @@ impl Graph {
         let mut graph = Self {
             topology: configuration.topology_name,
             links: configuration.interface_mappings.iter().map(link).collect(),
-            newer: configuration.contract_pairings.is_some(),
+            is_newer_host: configuration.contract_pairings.is_some(),
             ..Self::default()
         };
 
@@ -84,7 +84,7 @@ impl Graph {
             topology = graph.topology.as_deref(),
             blocks = graph.blocks.len(),
             members = graph.len(),
-            newer = graph.newer,
+            newer = graph.is_newer_host,
             "read a host's configuration"
         );
         Ok(graph)
@@ -138,7 +138,7 @@ impl Graph {
                 service: service.identifier.clone(),
                 service_id: service.id.clone(),
                 schema: Schema::from_json(&item.schema),
-                look: Presentation::from_json(&item.presentation),
+                presentation: Presentation::from_json(&item.presentation),
                 role,
             };
             self.push(path, member);
@@ -168,7 +168,7 @@ impl Graph {
         let is_output = annotations["consumers"] == "ZeroOrOne";
 
         // A newer host lists the fields of whatever can be driven. An older one drives any input.
-        let drivable = if self.newer {
+        let drivable = if self.is_newer_host {
             annotations["scenarioInputFields"].is_array()
         } else {
             !is_output

@@ -24,7 +24,7 @@ impl Graph {
         let is_whole_member = address.fields.is_empty();
         Reader {
             schema: self.schema(address),
-            presentation: is_whole_member.then_some(&self[address.member].look),
+            presentation: is_whole_member.then_some(&self[address.member].presentation),
             is_secret: self.is_secret(address),
         }
     }

@@ -23,7 +23,7 @@ pub struct Graph {
     /// Pairs of `Block.Interface`.
     pub links: Vec<(String, String)>,
     /// The host follows the rules of DevHost 0.12 and later.
-    pub newer: bool,
+    pub is_newer_host: bool,
     pub(super) members: Vec<Member>,
     /// Each member under its own path. A tag's path is in lower case here.
     pub(super) by_path: HashMap<String, MemberId>,

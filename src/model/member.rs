@@ -26,7 +26,7 @@ pub struct Member {
     /// The service's id in this generation of the host.
     pub service_id: String,
     pub schema: Schema,
-    pub look: Presentation,
+    pub presentation: Presentation,
     pub role: Role,
 }
 

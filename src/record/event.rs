@@ -36,7 +36,8 @@ pub enum Event {
     Writing {
         member: MemberId,
         value: Value,
-        hand: bool,
+        #[serde(rename = "hand")]
+        by_hand: bool,
     },
     /// The answer to the latest write.
     Wrote {

@@ -12,12 +12,12 @@ use crate::scenario::{DALE_SUFFIX, Findings, Scenario, Source};
 
 /// Appends to a run file. On Unix it holds the file's lock, which tells others that the run is
 /// being written.
-pub struct Writer {
+pub struct RunWriter {
     file: File,
     path: PathBuf,
 }
 
-impl Writer {
+impl RunWriter {
     /// Writes the header to a new, empty file. If that fails, the file is left empty.
     pub fn start(file: File, path: PathBuf, header: &Header) -> io::Result<Self> {
         // Some network file systems have no locks, and a Windows lock would keep readers out.
@@ -51,7 +51,7 @@ impl Writer {
     }
 }
 
-/// Whether a [`Writer`] holds the file's lock.
+/// Whether a [`RunWriter`] holds the file's lock.
 pub fn is_being_written(path: &Path) -> bool {
     let Ok(file) = File::open(path) else {
         return false;

@@ -67,6 +67,6 @@ fn is_write_by_hand(line: &[u8]) -> bool {
     line.starts_with(br#"{"writing""#)
         && matches!(
             serde_json::from_slice(line),
-            Ok(Event::Writing { hand: true, .. })
+            Ok(Event::Writing { by_hand: true, .. })
         )
 }

@@ -27,9 +27,10 @@ mod timeline;
 
 pub use ending::{Ending, Status};
 pub use event::Event;
-pub use file::{Writer, is_being_written};
+pub use file::{RunWriter, is_being_written};
 pub use glance::Glance;
 pub use header::{Header, HostInfo};
+pub use lines::OpenError;
 pub use list::{SharedList, Slice};
 pub use names::{folder_name, run_id, time_in_name, unique_id};
 pub use outcome::{Outcome, Seen, StepResult, StepStatus};

@@ -114,7 +114,7 @@ impl Run {
     }
 
     pub fn is_changed_by_hand(&self) -> bool {
-        self.writes.iter().any(|write| write.hand)
+        self.writes.iter().any(|write| write.by_hand)
     }
 
     /// Whether a step ended on a value from before a drive, where the true one would have ended it
@@ -148,7 +148,7 @@ impl Run {
 
     fn write_in_words(&self, write: &Write) -> String {
         let path = &self.graph[write.member].path;
-        let author = if write.hand { " (by hand)" } else { "" };
+        let author = if write.by_hand { " (by hand)" } else { "" };
         let fate = match write.accepted {
             Some(true) => "",
             Some(false) => " (refused)",

@@ -49,7 +49,7 @@ pub struct Write {
     pub member: MemberId,
     pub value: Value,
     /// It was made by hand, and not by a step.
-    pub hand: bool,
+    pub by_hand: bool,
     /// The last step that had begun.
     pub after: Option<usize>,
     /// `None` if no answer came, so that it may or may not have been applied.
@@ -223,8 +223,8 @@ impl Run {
             Event::Writing {
                 member,
                 value,
-                hand,
-            } => self.add_write(member, value, hand),
+                by_hand,
+            } => self.add_write(member, value, by_hand),
             Event::Wrote { accepted } => {
                 if let Some(write) = self.writes.last_mut() {
                     write.accepted = Some(accepted);
@@ -273,8 +273,8 @@ impl Run {
         }
     }
 
-    fn add_write(&mut self, member: MemberId, value: Value, hand: bool) {
-        let after = if hand {
+    fn add_write(&mut self, member: MemberId, value: Value, by_hand: bool) {
+        let after = if by_hand {
             self.last_begun()
         } else {
             self.current_step
@@ -282,7 +282,7 @@ impl Run {
         self.writes.push(Write {
             member,
             value,
-            hand,
+            by_hand,
             after,
             accepted: None,
         });

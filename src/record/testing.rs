@@ -157,7 +157,7 @@ impl RunBuilder {
         self.event(Event::Writing {
             member,
             value,
-            hand: true,
+            by_hand: true,
         })
         .event(Event::Wrote { accepted: true })
     }

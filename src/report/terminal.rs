@@ -208,7 +208,7 @@ fn step_line(row: &Row) -> String {
     {
         line += &format!("{label}: ");
     }
-    line += &fit(&row.step.summary(false), SUMMARY_WIDTH);
+    line += &fit(&row.step.summary(), SUMMARY_WIDTH);
 
     let times = row.times();
     let mut notes = vec![detail_worth_showing(row), &times];

@@ -187,7 +187,7 @@ fn has_gap_in_log(run: &Run) -> bool {
 }
 
 fn hand_writes(run: &Run) -> Vec<String> {
-    let by_hand = run.writes.iter().filter(|write| write.hand);
+    let by_hand = run.writes.iter().filter(|write| write.by_hand);
     by_hand
         .map(|write| format!("{} = {}", run.graph[write.member].path, write.value))
         .collect()

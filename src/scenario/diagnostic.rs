@@ -25,20 +25,12 @@ pub enum Severity {
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
-    pub is_error: bool,
+    pub severity: Severity,
     pub span: Span,
     pub mistake: Mistake,
 }
 
 impl Diagnostic {
-    pub fn severity(&self) -> Severity {
-        if self.is_error {
-            Severity::Error
-        } else {
-            Severity::Warning
-        }
-    }
-
     /// `FILE:LINE:COLUMN: problem; fix`.
     pub fn line(&self, source: &Source) -> String {
         let line = source.line(self.span.start);
@@ -48,7 +40,7 @@ impl Diagnostic {
 
     /// The problem, the source line with the place marked, and the fix.
     pub fn render(&self, source: &Source, width: usize) -> String {
-        let level = match self.severity() {
+        let level = match self.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
@@ -102,28 +94,20 @@ impl Findings {
     }
 
     pub fn add_error(&mut self, span: Span, mistake: Mistake) {
-        self.insert(Severity::Error, span, mistake);
+        self.add(Severity::Error, span, mistake);
     }
 
     pub fn add_warning(&mut self, span: Span, mistake: Mistake) {
-        self.insert(Severity::Warning, span, mistake);
-    }
-
-    pub fn add(&mut self, is_error: bool, span: Span, mistake: Mistake) {
-        if is_error {
-            self.add_error(span, mistake);
-        } else {
-            self.add_warning(span, mistake);
-        }
+        self.add(Severity::Warning, span, mistake);
     }
 
     pub fn extend(&mut self, other: Self) {
         for found in other.errors.into_iter().chain(other.warnings) {
-            self.insert(found.severity(), found.span, found.mistake);
+            self.add(found.severity, found.span, found.mistake);
         }
     }
 
-    fn insert(&mut self, severity: Severity, span: Span, mistake: Mistake) {
+    pub fn add(&mut self, severity: Severity, span: Span, mistake: Mistake) {
         let list = match severity {
             Severity::Error => &mut self.errors,
             Severity::Warning => &mut self.warnings,
@@ -142,7 +126,7 @@ impl Findings {
 
         let position = list.partition_point(|earlier| earlier.span.start <= span.start);
         let diagnostic = Diagnostic {
-            is_error: severity == Severity::Error,
+            severity,
             span,
             mistake,
         };

@@ -37,7 +37,7 @@ use crate::model::{Capabilities, Secrets};
 
 pub use action::Action;
 pub use check::{Check, Comparator, Operand};
-pub use diagnostic::{Diagnostic, Findings};
+pub use diagnostic::{Diagnostic, Findings, Severity};
 pub use dialect::Dialect;
 pub use plan::Plan;
 pub use source::{MAX_FILE_BYTES, Source, Span};
@@ -107,13 +107,13 @@ impl Scenario {
 
     /// Whether a file's content marks it as a scenario or nearly one, as opposed to other JSON that
     /// lies beside them. Any dialect may say so. Dale's files are known only by their names.
-    pub fn resembles_plc(source: &Source) -> bool {
+    pub fn is_scenario_by_content(source: &Source) -> bool {
         Dialect::claiming_content(&source.text).is_some()
     }
 
     /// Whether a file's name alone marks it as a scenario of any dialect, so that an empty or
     /// garbled one is not passed over.
-    pub fn is_named_like_plc(name: &str) -> bool {
+    pub fn is_scenario_by_name(name: &str) -> bool {
         Dialect::claiming_name(name).is_some()
     }
 

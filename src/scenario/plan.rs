@@ -210,7 +210,7 @@ impl Resolver<'_> {
 
         let field = subject.fields.join(".");
         let Some(known) = &contract.output_fields else {
-            if field.is_empty() || self.graph.newer {
+            if field.is_empty() || self.graph.is_newer_host {
                 return Some(subject);
             }
             let problem = "has a 'field', which this host does not know";

@@ -90,20 +90,21 @@ impl Step {
         self.sentence(&self.target(), &argument)
     }
 
-    /// What the step does, on one line. A `short` one leaves out the block, or the tag's folders.
-    pub fn summary(&self, short: bool) -> String {
+    /// What the step does, on one line.
+    pub fn summary(&self) -> String {
+        self.sentence(&self.target(), &self.argument_with(Literal::on_one_line))
+    }
+
+    /// The summary without the block, or without the tag's folders.
+    pub fn short_summary(&self) -> String {
         let target = self.target();
-        let target = if short {
-            self.shortened(&target)
-        } else {
-            &target
-        };
-        self.sentence(target, &self.argument_with(Literal::on_one_line))
+        let argument = self.argument_with(Literal::on_one_line);
+        self.sentence(self.shortened(&target), &argument)
     }
 
     /// The label, or else the summary.
     pub fn title(&self) -> String {
-        self.label.clone().unwrap_or_else(|| self.summary(false))
+        self.label.clone().unwrap_or_else(|| self.summary())
     }
 
     /// This step's target without its block, or without the tag's folders.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::host::Host;
 use super::lock::{HostLock, IfBusy, LockError};
 use crate::scenario::{Dialect, Scenario};
-use crate::target::devhost::{NotReady, Recycle, Recycled};
+use crate::target::{NotReady, Recycle, Recycled};
 use crate::workspace::Workspace;
 
 /// Every dialect has at least one host. A single run goes to the first, and a suite uses them all.
@@ -13,7 +13,7 @@ use crate::workspace::Workspace;
 pub struct Hosts {
     all: Vec<Arc<dyn Host>>,
     /// They run inside this process, so nobody else needs to be kept off them.
-    pub private: bool,
+    pub is_in_this_process: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -31,7 +31,7 @@ impl Hosts {
     pub fn in_this_process() -> Self {
         Self {
             all: Vec::new(),
-            private: true,
+            is_in_this_process: true,
         }
     }
 
@@ -56,7 +56,7 @@ impl Hosts {
 
     /// A host's lock, which is not held yet.
     pub fn lock(&self, host: &dyn Host) -> HostLock {
-        if self.private {
+        if self.is_in_this_process {
             HostLock::private(host.url(), host.lock_rules())
         } else {
             HostLock::new(host.url(), host.lock_rules())

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::host::Host;
 use crate::scenario::Scenario;
-use crate::target::devhost::StartOptions;
+use crate::target::StartOptions;
 
 /// One scenario to run on one host.
 #[derive(Clone)]

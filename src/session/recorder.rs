@@ -12,7 +12,7 @@ use super::host::Host;
 use super::snapshot::Shared;
 use super::update::{Notice, Update};
 use crate::engine::{EventSink, Phase};
-use crate::record::{Ending, Event, Outcome, Run, StorageFault, Writer};
+use crate::record::{Ending, Event, Outcome, Run, RunWriter, StorageFault};
 use crate::workspace::Workspace;
 
 pub struct Recorder<'a> {
@@ -20,7 +20,7 @@ pub struct Recorder<'a> {
     host: &'a dyn Host,
     run: Shared<Run>,
     /// `None` if the run is not stored, or no longer can be.
-    writer: Option<Writer>,
+    writer: Option<RunWriter>,
     observer: &'a mut dyn FnMut(Update),
     /// Times the step that is under way, in case it is stopped before it can give its own time.
     stopwatch: Stopwatch,

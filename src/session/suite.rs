@@ -19,8 +19,7 @@ use super::update::Update;
 use crate::record::Status;
 use crate::report::Report;
 use crate::scenario::Scenario;
-use crate::target::Fault;
-use crate::target::devhost::StartOptions;
+use crate::target::{Fault, StartOptions};
 use crate::workspace::Workspace;
 
 pub struct Suite {

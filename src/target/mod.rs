@@ -2,7 +2,8 @@
 //!
 //! [`devhost`] speaks to a Dale DevHost and [`gateway`] to an Ignition gateway. Both send their
 //! requests through `http`, which gives a `reply` and leaves a `trace`. Through a [`shared_file`],
-//! all the stepdecks on a machine tell each other about one host.
+//! all the stepdecks on a machine tell each other about one host. `terms` has the types that a
+//! session uses with either client.
 //!
 //! Each client has error types of its own. They leave this module as a [`Fault`], which keeps what
 //! the engine needs: what the error means for the run, and the words for the user.
@@ -15,6 +16,7 @@ pub mod gateway;
 mod http;
 mod reply;
 pub mod shared_file;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -24,6 +26,7 @@ use serde_json::Value;
 use crate::model::{Change, LogLine, MemberId, Reading, Secrets, Ticks};
 
 pub use reqwest::Url;
+pub use terms::{Configuration, NameProblem, NotReady, Recycle, Recycled, StartOptions, TagEntry};
 
 /// The most that one HTTP reply or one hub record may hold.
 const MAX_REPLY_BYTES: usize = 64 << 20;

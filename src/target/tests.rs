@@ -13,7 +13,7 @@ use tracing::{Dispatch, Level};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use super::gateway::{Access, Gateway};
+use super::gateway::{Access, Account, Gateway};
 use crate::record::Status;
 use crate::session::Job;
 use crate::testing::{Lab, block_on, dale, parse};
@@ -113,7 +113,10 @@ fn no_credential_of_a_gateway_is_traced_even_if_it_repeats_them() {
             is_default: false,
             timeout: Duration::from_secs(30),
             authority: None,
-            login: Some(("ada".to_owned(), SECRET.to_owned())),
+            login: Some(Account {
+                user: "ada".to_owned(),
+                password: SECRET.to_owned(),
+            }),
             header: Some("Cookie: site=own-cookie".to_owned()),
         };
 

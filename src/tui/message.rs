@@ -19,8 +19,8 @@ use crate::review::{Current, Draft, ItemReview};
 use crate::scenario::{Dialect, Scenario};
 use crate::session::{LiveUpdate, LogSource, Update};
 use crate::target::Fault;
-use crate::target::devhost::{Recycle, StartOptions};
-use crate::target::gateway::TagEntry;
+use crate::target::TagEntry;
+use crate::target::{Recycle, StartOptions};
 use crate::workspace::{Baseline, Library, Marks, Standing};
 
 /// Tells the jobs on the hosts apart, so that late news of one is not taken for news of the next.

@@ -122,8 +122,8 @@ impl<W: Write> Player<W> {
             host: hosts.first(Dialect::DALE).name(),
             gateway: hosts.first(Dialect::PLC).name(),
             has_gateway: hosts.first(Dialect::PLC).is_configured(),
-            is_demo: hosts.private,
-            emptiness: workspace.project.emptiness(),
+            is_demo: hosts.is_in_this_process,
+            emptiness: workspace.project.why_empty(),
             is_recorded: matches!(opening, Opening::Run(_)),
         };
         let mut app = App {

@@ -152,7 +152,7 @@ impl Assessor<'_> {
     }
 
     /// The report of some runs.
-    pub fn book(&self, runs: Vec<Run>) -> ReportSet {
+    pub fn report_set(&self, runs: Vec<Run>) -> ReportSet {
         ReportSet {
             is_project: runs.len() > 1,
             reports: self.reports(runs),
@@ -163,7 +163,7 @@ impl Assessor<'_> {
 
     /// The report of the whole project: the latest of these runs for each scenario, the scenarios
     /// that have none, and the fails on scenarios that are gone.
-    pub fn project_book(&self, runs: Vec<Run>, library: &Library) -> ReportSet {
+    pub fn project_report_set(&self, runs: Vec<Run>, library: &Library) -> ReportSet {
         let runs = latest_of_each(runs);
         let has_run: HashSet<&str> = runs.iter().map(|run| &*run.scenario.id).collect();
         let unrun = library

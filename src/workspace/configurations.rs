@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::Workspace;
 use super::memory::place;
 use super::topology_files::remember_project_files;
-use crate::target::devhost::Configuration;
+use crate::target::Configuration;
 
 impl Workspace {
     /// The configuration that a host last showed for a topology. One from the wanted kind of host,

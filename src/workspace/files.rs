@@ -68,9 +68,8 @@ pub fn file_name(path: &Path) -> String {
 /// `None` for JSON that merely lies beside the scenarios.
 pub fn read_scenario(path: &Path) -> Option<Scenario> {
     let source = read_source(path);
-    let is_scenario = source.name.ends_with(DALE_SUFFIX)
-        || Scenario::is_named_like_plc(&source.name)
-        || Scenario::resembles_plc(&source);
+    let is_scenario =
+        Scenario::is_scenario_by_name(&source.name) || Scenario::is_scenario_by_content(&source);
     if !is_scenario {
         return None;
     }

@@ -14,8 +14,6 @@ pub struct Library {
     pub topologies: Option<Vec<Arc<Topology>>>,
     /// The files whose names are almost those of a scenario or a topology.
     pub misnamed: Vec<NearMiss>,
-    /// The warning to show for each of `misnamed`.
-    pub near_misses: Vec<String>,
 }
 
 impl Library {

@@ -62,7 +62,7 @@ impl Project {
     }
 
     /// What to tell someone whose project has no scenarios.
-    pub fn emptiness(&self) -> String {
+    pub fn why_empty(&self) -> String {
         self.why_no_scenarios().to_string()
     }
 

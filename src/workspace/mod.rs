@@ -66,7 +66,7 @@ pub struct Workspace {
     /// How long a PLC tag may take to read back.
     pub verify_timeout: Duration,
     /// The reviewer's name, if the settings give one.
-    pub by: Option<String>,
+    pub reviewer_name: Option<String>,
     /// The user has been told that the project is read-only, which is said only once.
     pub said_read_only: AtomicBool,
 }
@@ -84,14 +84,14 @@ impl Workspace {
             project,
             keep_runs: 20,
             verify_timeout: Duration::from_secs(2),
-            by: None,
+            reviewer_name: None,
             said_read_only: AtomicBool::new(false),
         }
     }
 
     /// The settings' name, else git's user, else the login.
     pub fn reviewer(&self) -> String {
-        self.by
+        self.reviewer_name
             .clone()
             .or_else(|| git::user(&self.project.home()))
             .or_else(|| whoami::username().ok())

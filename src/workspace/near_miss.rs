@@ -69,7 +69,7 @@ fn name_by_content(path: &Path, name: &str, folder: Folder) -> Option<String> {
 
     if source.text.contains(telling_key) && source.text.contains("\"id\"") {
         Some(format!("{stem}{}", folder.suffix()))
-    } else if Scenario::resembles_plc(&source) {
+    } else if Scenario::is_scenario_by_content(&source) {
         Some(format!("{stem}{JSON}"))
     } else {
         None

@@ -1,10 +1,9 @@
 //! Picks a stored run: a scenario's latest, the one that a user names, or one to compare with.
 
-use std::error::Error;
 use std::path::Path;
 
 use super::Workspace;
-use crate::record::Run;
+use crate::record::{OpenError, Run};
 use crate::text::suggest;
 
 /// The run that another one is compared with.
@@ -18,7 +17,7 @@ pub struct Baseline {
 #[derive(Debug, thiserror::Error)]
 pub enum NoRun {
     #[error(transparent)]
-    Unreadable(Box<dyn Error + Send + Sync>),
+    Unreadable(OpenError),
     #[error("'{id}' has no run yet. Make one with `stepdeck run {id}`")]
     NeverRun { id: String },
     #[error("'{name}' is not a run file, the id of a run, or a scenario with a run; {suggestion}")]
@@ -111,5 +110,5 @@ impl Workspace {
 }
 
 fn open(path: &Path) -> Result<Run, NoRun> {
-    Run::open(path).map_err(|error| NoRun::Unreadable(error.into()))
+    Run::open(path).map_err(NoRun::Unreadable)
 }

@@ -154,10 +154,7 @@ impl Scan {
             match file.content.clone() {
                 Content::Scenario(scenario) => library.scenarios.push(scenario),
                 Content::Topology(topology) => topologies.push(topology),
-                Content::NearMiss(miss) => {
-                    library.near_misses.push(miss.to_string());
-                    library.misnamed.push(*miss);
-                }
+                Content::NearMiss(miss) => library.misnamed.push(*miss),
                 Content::Other => {}
             }
         }

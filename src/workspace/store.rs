@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::record::{
-    Glance, Header, Run, Writer, folder_name, is_being_written, run_id, time_in_name,
+    Glance, Header, Run, RunWriter, folder_name, is_being_written, run_id, time_in_name,
 };
 
 const TIME_IN_NAME: &str = "%Y%m%dT%H%M%S%.6fZ";
@@ -29,7 +29,7 @@ impl Store {
     ///
     /// If the disk is full, an empty file is left in its place. That file cannot be read as a run,
     /// which keeps an older green run from passing for the latest.
-    pub fn create(&self, id: &str, header: &Header) -> io::Result<Writer> {
+    pub fn create(&self, id: &str, header: &Header) -> io::Result<RunWriter> {
         let time = self.next_time(id, header.started);
         let name = format!("{}-{}.jsonl", time.strftime(TIME_IN_NAME), header.run);
         let create_in = |root: &Path| {
@@ -38,7 +38,7 @@ impl Store {
             let path = folder.join(&name);
             let file = File::create_new(&path)?;
             Self::make_folder(root, &folder)?;
-            Writer::start(file, path, header)
+            RunWriter::start(file, path, header)
         };
 
         let error = match create_in(&self.own) {

@@ -21,7 +21,7 @@ use super::gate::Gate;
 use super::output::ShapeFlag;
 use crate::scenario::Scenario;
 use crate::session::{Hosts, Stop, Suite, interruption};
-use crate::target::devhost::StartOptions;
+use crate::target::StartOptions;
 use collector::Collector;
 use selection::Selection;
 

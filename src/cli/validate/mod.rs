@@ -16,10 +16,9 @@ use super::exit::{CliResult, Exit};
 use super::output::{ShapeFlag, say};
 use super::scenarios::load_library;
 use crate::model::Graph;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Severity};
 use crate::session::Hosts;
-use crate::target::Fault;
-use crate::target::devhost::Configuration;
+use crate::target::{Configuration, Fault};
 use crate::workspace::{Library, Workspace};
 use results::{CheckedFile, Obstacle, Results};
 
@@ -179,8 +178,12 @@ async fn check_tags(
                 problem_of.insert(&tag.text, host.look_up(&tag.text).await?);
             }
             if let Some(problem) = problem_of[&tag.text].clone() {
-                file.findings
-                    .add(problem.is_missing, tag.span, problem.mistake);
+                let severity = if problem.is_missing {
+                    Severity::Error
+                } else {
+                    Severity::Warning
+                };
+                file.findings.add(severity, tag.span, problem.mistake);
             }
         }
     }

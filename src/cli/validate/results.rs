@@ -47,7 +47,7 @@ impl Results<'_> {
     pub fn warnings(&self) -> usize {
         let files = self.files.iter();
         let in_files: usize = files.map(|file| file.findings.warnings().len()).sum();
-        in_files + self.library.near_misses.len()
+        in_files + self.library.misnamed.len()
     }
 
     pub fn lines(&self) -> Vec<String> {
@@ -97,7 +97,12 @@ impl Results<'_> {
         ResultsJson {
             valid: exit == Exit::Passed,
             files: self.files.iter().map(FileJson::new).collect(),
-            near_misses: &self.library.near_misses,
+            near_misses: self
+                .library
+                .misnamed
+                .iter()
+                .map(ToString::to_string)
+                .collect(),
             error: self.obstacle.as_ref().map(Obstacle::to_string),
         }
     }
@@ -108,7 +113,7 @@ impl Results<'_> {
 pub struct ResultsJson<'a> {
     valid: bool,
     files: Vec<FileJson<'a>>,
-    near_misses: &'a [String],
+    near_misses: Vec<String>,
     error: Option<String>,
 }
 

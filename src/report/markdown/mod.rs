@@ -150,7 +150,7 @@ fn step_cells(row: &Row) -> [String; 6] {
         step.name(),
         format!("{} {}", row.status.symbol(), row.status.word()),
         label_and_spec.join(" · "),
-        step.summary(false),
+        step.summary(),
         row.detail.to_string(),
         row.times(),
     ]

@@ -44,7 +44,7 @@ pub fn foregone(graph: &Graph, check: &Check<Address>) -> Option<Mistake> {
 
 /// A newer host never gives out a write-only value, so only its own runner can check one.
 fn unreadable_secret(graph: &Graph, check: &Check<Address>) -> Option<Mistake> {
-    if !graph.newer {
+    if !graph.is_newer_host {
         return None;
     }
 

@@ -10,15 +10,15 @@ use serde_json::Value;
 use tokio::time::sleep;
 
 use super::polled::LatestPoll;
-use super::{BoxedTarget, Facts, Host, NameProblem, Request, Runner};
+use super::{BoxedTarget, Facts, Host, Request, Runner};
 use crate::model::{Graph, Reading};
 use crate::record::{Ending, Run};
 use crate::report::plc;
 use crate::scenario::Dialect;
 use crate::session::live::LiveWriter;
 use crate::session::lock::LockRules;
-use crate::target::gateway::{Gateway, TagEntry, Tags};
-use crate::target::{Fault, Url};
+use crate::target::gateway::{Gateway, GatewayTarget};
+use crate::target::{Fault, NameProblem, TagEntry, Url};
 use crate::workspace::Workspace;
 
 /// The least rest between two polls.
@@ -54,7 +54,7 @@ impl GatewayAdapter {
         facts.demo = self.gateway.health().await?;
 
         let script = request.script(&graph)?;
-        let tags = Tags::new(self.gateway.clone(), Arc::clone(&graph));
+        let tags = GatewayTarget::new(self.gateway.clone(), Arc::clone(&graph));
         let target = if request.records_polled {
             BoxedTarget::new(self.latest_poll.add_to(tags, graph))
         } else {
@@ -146,7 +146,7 @@ impl Host for GatewayAdapter {
     }
 
     fn is_configured(&self) -> bool {
-        self.gateway.is_set()
+        self.gateway.is_named()
     }
 
     /// The result file of a PLC run. A scenario that was refused has none.
@@ -177,13 +177,7 @@ impl Host for GatewayAdapter {
     }
 
     fn look_up<'a>(&'a self, name: &'a str) -> BoxFuture<'a, Result<Option<NameProblem>, Fault>> {
-        Box::pin(async {
-            let problem = self.gateway.look_up(name).await?;
-            Ok(problem.map(|(is_missing, mistake)| NameProblem {
-                is_missing,
-                mistake,
-            }))
-        })
+        Box::pin(self.gateway.look_up(name))
     }
 
     fn browse<'a>(&'a self, folder: &'a str) -> BoxFuture<'a, Result<Vec<TagEntry>, Fault>> {

@@ -24,12 +24,12 @@ pub use preparation::{Facts, Outline, OwnRunner, Request, Runner, refusal};
 
 use super::live::LiveWriter;
 use super::lock::LockRules;
-use crate::model::{Graph, LogLine, Mistake};
+use crate::model::{Graph, LogLine};
 use crate::record::{Ending, Run};
 use crate::scenario::Dialect;
-use crate::target::devhost::{Configuration, NotReady, Recycle, Recycled, StartOptions};
-use crate::target::gateway::TagEntry;
-use crate::target::{Fault, Url};
+use crate::target::{
+    Configuration, Fault, NameProblem, NotReady, Recycle, Recycled, StartOptions, TagEntry, Url,
+};
 use crate::workspace::Workspace;
 
 /// One host. The methods with a body are for what only some kinds can do, and the dialect's
@@ -141,13 +141,6 @@ pub enum LogSource {
     Host,
     /// The messages that the block of this name has received.
     Block(String),
-}
-
-#[derive(Clone)]
-pub struct NameProblem {
-    /// The host has no such member. Otherwise it has one, whose value cannot be trusted.
-    pub is_missing: bool,
-    pub mistake: Mistake,
 }
 
 fn unable<'a, T: Send + 'a>(what: &str) -> BoxFuture<'a, Result<T, Fault>> {

@@ -10,8 +10,7 @@ use crate::engine::{EventSink, Script};
 use crate::model::Graph;
 use crate::record::{Ending, Run, Status};
 use crate::scenario::{Findings, Plan, Scenario};
-use crate::target::Fault;
-use crate::target::devhost::{Configuration, NotReady, StartOptions};
+use crate::target::{Configuration, Fault, NotReady, StartOptions};
 use crate::workspace::Workspace;
 
 /// The run that a host is to get ready for.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::author::{Addition, insert};
+use crate::author::{Addition, InsertError, insert};
 use crate::model::Ticks;
 use crate::record::{Run, Status};
 use crate::report::{Format, ReportSet};
@@ -115,7 +115,7 @@ fn a_breakpoint_follows_its_step_through_edits() {
     }
 }
 
-fn add_check(run: &Run, bytes: &[u8], after: Option<usize>) -> Result<Vec<u8>, String> {
+fn add_check(run: &Run, bytes: &[u8], after: Option<usize>) -> Result<Vec<u8>, InsertError> {
     let scenario = Scenario::parse(Source::decode("t.scenario.json", bytes));
     let addition = Addition {
         address: run.graph.find("Shaver.AlarmDelay").unwrap(),
@@ -171,6 +171,7 @@ fn a_check_is_not_added_after_a_drive_or_to_a_file_that_has_changed() {
     assert!(
         add_check(&run, run.header.text.as_bytes(), Some(0))
             .unwrap_err()
+            .to_string()
             .contains("straight after a drive")
     );
 
@@ -190,6 +191,7 @@ fn a_check_is_not_added_after_a_drive_or_to_a_file_that_has_changed() {
             &addition
         )
         .unwrap_err()
+        .to_string()
         .contains("changed on disk")
     );
 }

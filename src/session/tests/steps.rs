@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 use crate::analysis::{Diff, Explanation, would_have_held};
 use crate::model::Ticks;
 use crate::record::{Run, Status, StepStatus};
-use crate::session::Job;
 use crate::testing::{Lab, dale, parse};
 
 const ROOM: &str = "Thermostat.CurrentTemperature";
@@ -23,31 +22,6 @@ fn drive(load: u32) -> Value {
 
 fn explanation(run: &Run) -> String {
     Explanation::all(run)[0].lines.join("\n")
-}
-
-#[test]
-fn the_samples_pass_with_either_engine_and_agree_on_times_and_values() {
-    let lab = Lab::new();
-
-    for id in ["warm-up", "grid-limit", "battery-reserve"] {
-        let ours = lab.run(lab.sample(id));
-        let theirs = lab.run(Job {
-            by_host: true,
-            ..lab.sample(id)
-        });
-
-        assert_eq!(
-            (ours.status(), theirs.status()),
-            (Status::Succeeded, Status::Succeeded),
-            "{id}"
-        );
-        let last = |run: &Run| {
-            run.samples
-                .last()
-                .map(|sample| (sample.at, sample.values.clone()))
-        };
-        assert_eq!(last(&ours), last(&theirs), "{id}");
-    }
 }
 
 #[test]

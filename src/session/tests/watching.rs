@@ -11,7 +11,7 @@ use crate::engine::{Pace, Phase};
 use crate::record::{Run, Status};
 use crate::scenario::Dialect;
 use crate::session::{Contact, Interest, Live, LiveUpdate, LiveValues, Stop, Suite, Update};
-use crate::target::devhost::StartOptions;
+use crate::target::StartOptions;
 use crate::testing::{Lab, block_on};
 
 const PLC_SAMPLE: &str = "PMP-101-START-001";

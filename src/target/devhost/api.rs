@@ -1,19 +1,17 @@
 //! The DevHost's HTTP routes.
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
+use std::time::Duration;
 use tracing::{debug, info};
 
 use super::client::{DevHost, parse, reason};
 use super::disclosure::Bodies;
 use super::error::{Lost, Refused, Unknown};
 use crate::model::{Graph, Kind, LogLine, Member, Schema, Ticks};
-use crate::target::Fault;
 use crate::target::reply::{Failure, Reply, plain_text};
+use crate::target::{Configuration, Fault};
 use crate::text::fit;
 
 /// For the first request, which finds out whether a DevHost is there at all.
@@ -49,22 +47,6 @@ impl HostStatus {
     pub fn clock(&self) -> Ticks {
         self.virtual_time_utc
             .map_or(Ticks::ZERO, Ticks::from_timestamp)
-    }
-}
-
-/// The wired graph, and the JSON that it came as.
-#[derive(Clone, Debug)]
-pub struct Configuration {
-    pub json: Arc<str>,
-    pub graph: Arc<Graph>,
-}
-
-impl Configuration {
-    pub fn parse(json: &str) -> serde_json::Result<Self> {
-        Ok(Self {
-            graph: Arc::new(Graph::from_configuration(json)?),
-            json: json.into(),
-        })
     }
 }
 

@@ -5,8 +5,8 @@
 use std::time::Duration;
 
 use super::framing::FramingError;
-use crate::target::Fault;
 use crate::target::reply::Failure;
+use crate::target::{Fault, NotReady};
 
 /// The host is gone, or is no longer as the run left it. `host` is its name and port.
 #[derive(Debug, thiserror::Error)]
@@ -157,16 +157,6 @@ pub enum BadTopology {
     Invalid { id: String, reason: String },
     #[error("the host cannot switch to '{id}': {reason}")]
     SwitchRefused { id: String, reason: String },
-}
-
-/// Why the host could not be made ready for a run.
-#[derive(Debug, thiserror::Error)]
-pub enum NotReady {
-    /// The host is well, but cannot be brought onto the scenario's topology.
-    #[error("{0}")]
-    Topology(String),
-    #[error(transparent)]
-    Fault(#[from] Fault),
 }
 
 impl From<Lost> for Fault {

@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::client::{DevHost, reason};
-use super::error::{BadTopology, NotReady};
-use crate::target::Fault;
+use super::error::BadTopology;
+use crate::target::{Fault, NotReady};
 use crate::text::suggest;
 
 #[derive(Deserialize)]

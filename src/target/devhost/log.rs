@@ -154,7 +154,7 @@ fn is_about_a_request(line: &LogLine) -> bool {
 }
 
 /// Cuts each line short where it names a write-only member, since the value may follow.
-pub fn conceal(graph: &Graph, mut lines: Vec<LogLine>) -> Vec<LogLine> {
+pub fn conceal_log(graph: &Graph, mut lines: Vec<LogLine>) -> Vec<LogLine> {
     let secrets = graph
         .members()
         .filter(|(_, member)| member.schema.has_secret());

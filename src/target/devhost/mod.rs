@@ -25,11 +25,9 @@ pub mod monitor;
 mod recycle;
 mod suspension;
 
-pub use api::{Configuration, HostStatus};
+pub use api::HostStatus;
 pub use client::DevHost;
-pub use error::NotReady;
 pub use link::DevHostTarget;
 pub use listings::{ScenarioListing, TopologyListing};
-pub use log::{LogTail, conceal};
+pub use log::{LogTail, conceal_log};
 pub use mirror::History;
-pub use recycle::{Recycle, Recycled, StartOptions};

@@ -9,14 +9,14 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep};
 use tracing::debug;
 
-use super::api::{Configuration, HostStatus};
+use super::api::HostStatus;
 use super::client::DevHost;
 use super::error::{HubError, Lost};
 use super::framing::Signal;
 use super::hub::{Batch, Hub};
 use super::mirror::{Activity, History, Mirror};
 use crate::model::{Change, Graph, MemberId, Ticks, mask};
-use crate::target::Fault;
+use crate::target::{Configuration, Fault};
 
 /// Events are gathered for this long, which bounds the rate of sightings.
 const GATHER: Duration = Duration::from_millis(100);
@@ -25,7 +25,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 /// What the monitor has seen of the host.
 #[derive(Debug)]
-pub enum Sighting {
+pub enum HostEvent {
     Connected(HostStatus, Configuration),
     /// With write-only values hidden.
     Changed(Ticks, Vec<(MemberId, Value)>),
@@ -42,7 +42,7 @@ enum Loss {
 }
 
 /// Reports until it is dropped, and reconnects by itself.
-pub async fn watch(host: DevHost, mut report: impl FnMut(Sighting)) {
+pub async fn watch(host: DevHost, mut report: impl FnMut(HostEvent)) {
     let mut pause = SHORTEST_PAUSE;
     // A host that stays away for the same reason is reported only once.
     let mut last_loss = None;
@@ -56,7 +56,7 @@ pub async fn watch(host: DevHost, mut report: impl FnMut(Sighting)) {
         let Err(loss) = follow(&host, &mut report_contact).await;
 
         if last_loss.as_ref() != Some(&loss) {
-            report(Sighting::Lost(loss.to_string()));
+            report(HostEvent::Lost(loss.to_string()));
             last_loss = Some(loss);
         }
 
@@ -72,7 +72,7 @@ pub async fn watch(host: DevHost, mut report: impl FnMut(Sighting)) {
 }
 
 /// Reports on one connection, for as long as it lasts.
-async fn follow(host: &DevHost, report: &mut impl FnMut(Sighting)) -> Result<Infallible, Loss> {
+async fn follow(host: &DevHost, report: &mut impl FnMut(HostEvent)) -> Result<Infallible, Loss> {
     let status = host.greet().await?;
     let configuration = host.configuration().await?;
     let mut monitor = Monitor::connect(host, &configuration.graph, &status).await?;
@@ -82,13 +82,13 @@ async fn follow(host: &DevHost, report: &mut impl FnMut(Sighting)) -> Result<Inf
     monitor.hub.send_fence();
     let batch = monitor.hub.next().await;
     monitor.absorb_all_from(batch).await?;
-    report(Sighting::Connected(status, configuration));
+    report(HostEvent::Connected(status, configuration));
 
     loop {
         let changes = monitor.take_changes();
         if !changes.is_empty() {
             let now = monitor.now().await?;
-            report(Sighting::Changed(now, masked(&monitor.graph, changes)));
+            report(HostEvent::Changed(now, masked(&monitor.graph, changes)));
         }
 
         let batch = monitor.hub.next().await;

@@ -1,38 +1,13 @@
-//! Asks the host to recycle, and the terms in which a run says what it needs of that.
+//! Asks the host to recycle.
 
 use tracing::info;
 
 use super::api::HostStatus;
 use super::client::{DevHost, Request, reason};
-use super::error::{BadTopology, NotReady};
+use super::error::BadTopology;
 use super::generation::PendingRecycle;
 use crate::model::Graph;
-
-/// How a run wants to start.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct StartOptions {
-    /// Take over a host that is busy or another project's.
-    pub restart: bool,
-    /// Run on the host as it is, with no recycle.
-    pub in_place: bool,
-    /// Recycle on a real clock too.
-    pub fresh: bool,
-}
-
-/// What the next generation is to differ in: nothing, its topology, or its kind of clock.
-#[derive(Clone, Debug)]
-pub enum Recycle {
-    Reset,
-    Switch(String),
-    Clock { stepped: bool },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Recycled {
-    Done,
-    /// Nothing supervises the host, so nothing could start it again.
-    Unable,
-}
+use crate::target::{NotReady, Recycle, Recycled};
 
 impl DevHost {
     /// Recycles the host, and waits until its next generation answers. The topology that it will

@@ -18,10 +18,16 @@ pub struct Access {
     pub timeout: Duration,
     /// A PEM file of the gateway's certificate or its authority, to trust instead of the system's.
     pub authority: Option<PathBuf>,
-    /// The user and the password.
-    pub login: Option<(String, String)>,
+    pub login: Option<Account>,
     /// A header that the site asks for, as `Name: value`.
     pub header: Option<String>,
+}
+
+/// Who logs in. It holds a password, so it has no `Debug`.
+#[derive(Clone)]
+pub struct Account {
+    pub user: String,
+    pub password: String,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -49,7 +49,7 @@ impl Gateway {
     }
 
     /// Whether somebody named this gateway, as opposed to its being the default.
-    pub fn is_set(&self) -> bool {
+    pub fn is_named(&self) -> bool {
         !self.access.is_default
     }
 

@@ -5,7 +5,7 @@ use reqwest::header::{AUTHORIZATION, COOKIE, HeaderValue};
 use reqwest::{Client, RequestBuilder};
 use serde_json::Value;
 
-use super::access::Access;
+use super::access::{Access, Account};
 use super::cookies::Cookies;
 use crate::model::mask::HIDDEN;
 use crate::target::reply::Reply;
@@ -15,8 +15,7 @@ use crate::target::reply::Reply;
 const ANSWER_KEYS: [&str; 5] = ["value", "status", "quality", "tags", "path"];
 
 pub struct Credentials {
-    /// The user and the password.
-    login: Option<(String, String)>,
+    login: Option<Account>,
     /// The value of the site's own header, if that is a cookie.
     site_cookie: Option<String>,
     /// The password and the site's header, in each form in which they are sent.
@@ -33,7 +32,7 @@ impl Credentials {
             cookies: Cookies::default(),
         };
 
-        if let Some((_, password)) = &access.login {
+        if let Some(Account { password, .. }) = &access.login {
             credentials.secrets.push(password.clone());
         }
         if let Some((name, value)) = access.site_header() {
@@ -51,7 +50,7 @@ impl Credentials {
     }
 
     pub fn sign(&self, mut request: RequestBuilder) -> RequestBuilder {
-        if let Some((user, password)) = &self.login {
+        if let Some(Account { user, password }) = &self.login {
             request = request.basic_auth(user, Some(password));
         }
         if let Some(cookies) = self.cookie_header() {

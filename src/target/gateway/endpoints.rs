@@ -6,17 +6,7 @@ use serde_json::Value;
 use super::client::Gateway;
 use super::error::RequestError;
 use crate::model::Reading;
-use crate::target::{Ack, Fault};
-
-/// A tag or a folder of tags.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct TagEntry {
-    pub name: String,
-    pub full_path: String,
-    pub data_type: Option<String>,
-    pub has_children: bool,
-}
+use crate::target::{Ack, Fault, TagEntry};
 
 impl Gateway {
     /// Asks whether the gateway is well. True if it is a demo.

@@ -4,13 +4,12 @@ use serde_json::Value;
 
 use super::client::Gateway;
 use crate::model::Mistake;
-use crate::target::Fault;
+use crate::target::{Fault, NameProblem};
 use crate::text::{nearest, suggest};
 
 impl Gateway {
-    /// What is wrong with a tag, if anything. The flag is true if the tag is missing, and false if
-    /// it is there with a quality that is not good.
-    pub async fn look_up(&self, path: &str) -> Result<Option<(bool, Mistake)>, Fault> {
+    /// What is wrong with a tag, if anything.
+    pub async fn look_up(&self, path: &str) -> Result<Option<NameProblem>, Fault> {
         let mut response = Value::Null;
         let doubt = match self.read(path, &mut response).await {
             Ok(reading) => match reading.doubt() {
@@ -30,7 +29,10 @@ impl Gateway {
             let problem = format!("'{path}' has the quality {doubt}");
             Mistake::new(problem, "see to its connection")
         };
-        Ok(Some((is_missing, mistake)))
+        Ok(Some(NameProblem {
+            is_missing,
+            mistake,
+        }))
     }
 
     /// Goes up the path to the deepest folder that exists, which holds the nearest name.

@@ -1,6 +1,6 @@
 //! An Ignition gateway, through its four WebDev endpoints.
 //!
-//! A run plays against [`Tags`], which calls the `endpoints` of a [`Gateway`]. So does `look_up`,
+//! A run plays against [`GatewayTarget`], which calls the `endpoints` of a [`Gateway`]. So does `look_up`,
 //! which checks a tag's path before any run.
 //!
 //! Every request goes through `client`. On the way out it is signed with the `credentials` and the
@@ -27,7 +27,6 @@ mod refusal;
 mod tags;
 mod trust;
 
-pub use access::Access;
+pub use access::{Access, Account};
 pub use client::Gateway;
-pub use endpoints::TagEntry;
-pub use tags::Tags;
+pub use tags::GatewayTarget;

@@ -10,7 +10,7 @@ use crate::model::{Change, Graph, MemberId, Reading, Ticks};
 use crate::target::{Ack, Fault, Target};
 
 /// The tags of one run. It makes only the requests that the steps ask for.
-pub struct Tags {
+pub struct GatewayTarget {
     gateway: Gateway,
     graph: Arc<Graph>,
     started: Instant,
@@ -19,7 +19,7 @@ pub struct Tags {
     response: Value,
 }
 
-impl Tags {
+impl GatewayTarget {
     pub fn new(gateway: Gateway, graph: Arc<Graph>) -> Self {
         Self {
             gateway,
@@ -31,7 +31,7 @@ impl Tags {
     }
 }
 
-impl Target for Tags {
+impl Target for GatewayTarget {
     fn is_stepped(&self) -> bool {
         false
     }

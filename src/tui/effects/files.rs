@@ -188,7 +188,9 @@ impl FileWorker {
             Subject::Project(library) => {
                 let scenarios = library.scenarios.iter();
                 let runs = scenarios.filter_map(|scenario| workspace.latest(&scenario.id));
-                workspace.assessor().project_book(runs.collect(), &library)
+                workspace
+                    .assessor()
+                    .project_report_set(runs.collect(), &library)
             }
         }
     }

@@ -14,7 +14,7 @@ use crate::scenario::{Dialect, Scenario};
 use crate::session::{
     Host, Hosts, Job, Live, Progress, Remote, Reservation, Session, Stop, Suite, Update,
 };
-use crate::target::devhost::{Recycle, StartOptions};
+use crate::target::{Recycle, StartOptions};
 use crate::tui::message::{HostJob, JobNews, Message, Ticket};
 use crate::tui::theme::Tone;
 use crate::workspace::{Standing, Workspace};

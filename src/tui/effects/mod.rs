@@ -76,7 +76,7 @@ impl Effects {
             },
         );
 
-        let worker = FileWorker::new(workspace, hosts.private, &outbox);
+        let worker = FileWorker::new(workspace, hosts.is_in_this_process, &outbox);
         // The reviewer's name comes first, so that it is known by the time a scenario has loaded.
         let files = FileThread::start(worker.clone(), |worker| worker.name_reviewer(reviewer));
         let long_reads = FileThread::start(worker, |_| {});
@@ -186,7 +186,7 @@ impl Effects {
 
 /// Git may be slow, so it is asked on a thread of its own.
 fn warn_if_git_names_no_user(workspace: &Workspace, outbox: &Outbox) {
-    if workspace.by.is_some() {
+    if workspace.reviewer_name.is_some() {
         return;
     }
 

@@ -7,7 +7,7 @@ use tui_input::Input;
 use super::Cursor;
 use crate::model::Graph;
 use crate::scenario::Scenario;
-use crate::target::gateway::TagEntry;
+use crate::target::TagEntry;
 use crate::text::matches;
 
 #[derive(Clone, Debug)]

@@ -10,7 +10,7 @@ use crate::model::compare::same;
 use crate::model::{Address, Graph, MemberId, Ticks};
 use crate::scenario::Dialect;
 use crate::session::{LiveUpdate, LiveValues};
-use crate::target::devhost::Recycle;
+use crate::target::Recycle;
 use crate::tui::action::Action;
 use crate::tui::message::HostJob;
 use crate::tui::state::{App, Contact, Cursor, Deed, Job, Overlay, Scroll};

@@ -7,7 +7,7 @@ use crate::analysis::Diff;
 use crate::model::LogLine;
 use crate::scenario::Dialect;
 use crate::session::LogSource;
-use crate::target::gateway::TagEntry;
+use crate::target::TagEntry;
 use crate::tui::action::Action;
 use crate::tui::message::Effect;
 use crate::tui::state::{

@@ -1,7 +1,7 @@
 //! Moving, opening and going back.
 
 use super::{Done, step_page};
-use crate::target::devhost::Recycle;
+use crate::target::Recycle;
 use crate::tui::action::Action;
 use crate::tui::state::{App, Focus, Overlay, Scroll, Stage};
 

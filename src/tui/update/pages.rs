@@ -93,7 +93,7 @@ pub fn about(app: &App, whole: bool) -> Vec<Toned> {
             lines.extend([
                 gap(),
                 (
-                    if found.is_error {
+                    if found.severity == crate::scenario::Severity::Error {
                         Tone::Bad
                     } else {
                         Tone::Warn
@@ -134,9 +134,9 @@ pub fn about(app: &App, whole: bool) -> Vec<Toned> {
         .shelf
         .library
         .iter()
-        .flat_map(|library| &library.near_misses)
+        .flat_map(|library| &library.misnamed)
         .filter(|_| whole);
-    lines.extend(misses.flat_map(|miss| [gap(), (Tone::Warn, miss.clone())]));
+    lines.extend(misses.flat_map(|miss| [gap(), (Tone::Warn, miss.to_string())]));
     lines
 }
 
@@ -153,7 +153,7 @@ pub fn step_page(deck: &Deck) -> Vec<Toned> {
         .unwrap_or_default();
     let mut lines = vec![
         (Tone::Strong, step.name() + &label),
-        (Tone::Text, step.summary(false)),
+        (Tone::Text, step.summary()),
     ];
     lines.extend(
         step.spec

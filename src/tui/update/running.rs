@@ -6,7 +6,7 @@ use super::{Done, pages};
 use crate::engine::{Afterwards, Command, Pace, Phase};
 use crate::model::Ticks;
 use crate::session::why_no_rewind;
-use crate::target::devhost::StartOptions;
+use crate::target::StartOptions;
 use crate::tui::action::Action;
 use crate::tui::message::{Effect, HostJob};
 use crate::tui::state::{App, Deed, Focus, Job, Overlay, SPEEDS, Scroll, Toned};

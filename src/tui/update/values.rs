@@ -112,7 +112,7 @@ impl App {
             .writes
             .iter()
             .rev()
-            .filter(|w| w.hand && w.accepted == Some(true))
+            .filter(|w| w.by_hand && w.accepted == Some(true))
             .map(keep)
             .collect();
         let selected = self.selected_path();

@@ -30,7 +30,7 @@ pub fn draw(ink: &mut Ink, mut area: Rect, app: &App, explorer: &Explorer) {
         .and_then(|entry| scene.graph.find(&entry.path).ok());
     let about = selected.map(|address| {
         let (look, schema) = (
-            &scene.graph[address.member].look,
+            &scene.graph[address.member].presentation,
             scene.graph.schema(&address),
         );
         [look.display_name.clone(), schema.description.clone()]

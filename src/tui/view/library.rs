@@ -68,7 +68,7 @@ pub fn draw(ink: &mut Ink, area: Rect, app: &App) {
         );
     }
     let misses: Vec<Toned> = library
-        .near_misses
+        .misnamed
         .iter()
         .take(3)
         .map(|miss| toned(Tone::Warn, format!("! {miss}")))

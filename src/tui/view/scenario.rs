@@ -204,7 +204,7 @@ fn remarks(app: &App, deck: &Deck, columns: u16) -> Vec<Toned> {
             format!("{} = {}", run.graph[write.member].name, write.value)
         };
         let writes = run.writes.iter().rev().filter(|write| {
-            write.hand || (run.scenario.capabilities().moves_equipment && run.ending.is_none())
+            write.by_hand || (run.scenario.capabilities().moves_equipment && run.ending.is_none())
         });
         let writes: Vec<String> = writes
             .filter(|write| write.accepted != Some(false))
@@ -239,7 +239,7 @@ fn remarks(app: &App, deck: &Deck, columns: u16) -> Vec<Toned> {
             more.unwrap_or_default()
         );
         lines.push(toned(
-            if first.is_error {
+            if first.severity == crate::scenario::Severity::Error {
                 Tone::Bad
             } else {
                 Tone::Warn

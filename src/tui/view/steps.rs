@@ -161,7 +161,11 @@ impl Steps<'_> {
     /// The label and the summary. The author's own words come first, and a mere stub of the summary is left out.
     fn texts(&self, index: usize, area: Rect, labels: usize) -> (String, String) {
         let step = &self.deck.shown().steps[index];
-        let summary = step.summary(area.width < 130);
+        let summary = if area.width < 130 {
+            step.short_summary()
+        } else {
+            step.summary()
+        };
         let Some(label) = label(step) else {
             return (String::new(), summary);
         };
@@ -265,7 +269,7 @@ impl Steps<'_> {
                 lines.push(toned(Tone::Dim, &explanation.place));
             }
             None if index == self.deck.step.at && is_cut => {
-                lines.push(toned(Tone::Dim, step.summary(true)))
+                lines.push(toned(Tone::Dim, step.short_summary()))
             }
             None => {}
         }

@@ -20,10 +20,8 @@ use crate::record::Ending;
 use crate::scenario::Dialect;
 use crate::session::live::LiveWriter;
 use crate::session::lock::LockRules;
-use crate::target::devhost::{
-    self, Configuration, DevHost, DevHostTarget, History, NotReady, Recycle, Recycled, StartOptions,
-};
-use crate::target::{Fault, Url};
+use crate::target::devhost::{self, DevHost, DevHostTarget, History};
+use crate::target::{Configuration, Fault, NotReady, Recycle, Recycled, StartOptions, Url};
 use crate::workspace::Workspace;
 use own_runner::DevHostRunner;
 use recycler::Recycler;
@@ -162,7 +160,7 @@ impl Host for DevHostAdapter {
                 LogSource::Host => self.host.log(LOG_LINES).await?,
                 LogSource::Block(block) => self.host.messages(block).await?,
             };
-            Ok(devhost::conceal(graph, lines))
+            Ok(devhost::conceal_log(graph, lines))
         })
     }
 }

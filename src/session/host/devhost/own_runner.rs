@@ -155,7 +155,7 @@ impl<'a> Transcriber<'a> {
     }
 
     fn record_log(&mut self, lines: Vec<LogLine>) {
-        let mut lines = devhost::conceal(&self.outline.graph, lines);
+        let mut lines = devhost::conceal_log(&self.outline.graph, lines);
         self.outline.scenario.hidden.hide_in_log(&mut lines);
         if !lines.is_empty() {
             self.sink.event(Event::Logged(lines));

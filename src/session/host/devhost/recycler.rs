@@ -8,10 +8,8 @@ use tracing::{debug, info};
 use super::ownership::{Owner, owner};
 use crate::model::{Graph, Ticks};
 use crate::session::host::Facts;
-use crate::target::Fault;
-use crate::target::devhost::{
-    Configuration, DevHost, HostStatus, NotReady, Recycle, Recycled, StartOptions, TopologyListing,
-};
+use crate::target::devhost::{DevHost, HostStatus, TopologyListing};
+use crate::target::{Configuration, Fault, NotReady, Recycle, Recycled, StartOptions};
 use crate::workspace::Workspace;
 use crate::workspace::topology_files::{had_file, remember_listing};
 

@@ -8,7 +8,7 @@ use tokio::task::spawn_blocking;
 use super::recycler::Generation;
 use crate::session::live::LiveWriter;
 use crate::target::devhost::DevHost;
-use crate::target::devhost::monitor::{self, Sighting};
+use crate::target::devhost::monitor::{self, HostEvent};
 use crate::workspace::Workspace;
 
 /// Goes on until it is dropped.
@@ -16,7 +16,7 @@ pub async fn watch(host: &DevHost, workspace: &Arc<Workspace>, live: &LiveWriter
     let (connected, mut generations) = unbounded_channel();
 
     let following = monitor::watch(host.clone(), |news| match news {
-        Sighting::Connected(status, configuration) => {
+        HostEvent::Connected(status, configuration) => {
             live.connected(|values| {
                 values.graph = Arc::clone(&configuration.graph);
                 values.stepped = status.stepped;
@@ -27,8 +27,8 @@ pub async fn watch(host: &DevHost, workspace: &Arc<Workspace>, live: &LiveWriter
                 configuration,
             });
         }
-        Sighting::Changed(at, values) => live.changed(at, values),
-        Sighting::Lost(why) => live.lost(why),
+        HostEvent::Changed(at, values) => live.changed(at, values),
+        HostEvent::Lost(why) => live.lost(why),
     });
 
     // Remembering takes the disk and another request, which the values must not wait for.

@@ -146,7 +146,7 @@ impl DevHostTarget {
     /// Asks for the status where no move of the clock does: for a pause on a real clock, and for a
     /// newer host's block failures. A pause is kept for the next check, since this cannot fail.
     pub(super) async fn glance_at_status(&mut self) {
-        if self.is_stepped && !self.graph.newer {
+        if self.is_stepped && !self.graph.is_newer_host {
             return;
         }
 

@@ -17,7 +17,7 @@ use self::clock::Oversight;
 use self::events::Absorbed;
 use super::client::DevHost;
 use super::hub::Hub;
-use super::log::{LogTail, conceal};
+use super::log::{LogTail, conceal_log};
 use super::mirror::{Activity, Mirror};
 use crate::model::{Change, Graph, LogLine, MemberId, Reading, Ticks};
 use crate::target::{Ack, Fault, Target};
@@ -96,7 +96,7 @@ impl Target for DevHostTarget {
     async fn take_log(&mut self) -> Vec<LogLine> {
         self.fetch_log().await;
         self.glance_at_status().await;
-        conceal(&self.graph, std::mem::take(&mut self.log.unread))
+        conceal_log(&self.graph, std::mem::take(&mut self.log.unread))
     }
 
     async fn confirm(&mut self) -> Result<(), Fault> {
