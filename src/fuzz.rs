@@ -4,6 +4,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use clap::ValueEnum;
+
 use crate::analysis::Diff;
 use crate::model::Graph;
 use crate::record::Run;
@@ -85,13 +87,7 @@ fn use_run(run: Run) {
     let assessment = assess(&run, &Current::default());
     let run = Arc::new(run);
     let reports = ReportSet::of(Report { run, assessment });
-    for format in [
-        Format::Md,
-        Format::Json,
-        Format::Junit,
-        Format::Html,
-        Format::Csv,
-    ] {
+    for &format in Format::value_variants() {
         assert!(reports.render(format).is_ok());
     }
 }

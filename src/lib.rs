@@ -6,8 +6,11 @@
 //! files ─▶ scenario ─▶ engine ◀─▶ target
 //!                        │ events
 //!                        ▼
-//!                      record ─▶ tui, report ◀─ review, analysis
+//!                      record ─▶ analysis, review ─▶ report ─▶ tui, cli
 //! ```
+//!
+//! A module imports only from those above it in this table. docs/architecture.md has a glossary,
+//! the life of a run, and the steps to add to each part.
 //!
 //! | Module | What it is for |
 //! |---|---|

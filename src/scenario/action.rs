@@ -23,11 +23,18 @@ pub enum Action<M> {
     Verify(Vec<Check<M>>),
 }
 
+// These matches name every variant, so that the compiler asks about a new one.
 impl<M> Action<M> {
+    /// The single check that decides the step. A read-back has several, and gives none.
     pub fn check(&self) -> Option<&Check<M>> {
         match self {
             Self::Expect(check) | Self::WaitUntil { check, .. } => Some(check),
-            _ => None,
+            Self::Set(..)
+            | Self::Drive(..)
+            | Self::Advance { .. }
+            | Self::Settle { .. }
+            | Self::Read(_)
+            | Self::Verify(_) => None,
         }
     }
 
@@ -35,7 +42,12 @@ impl<M> Action<M> {
     pub fn write(&self) -> Option<(&M, &Literal)> {
         match self {
             Self::Set(target, value) | Self::Drive(target, value) => Some((target, value)),
-            _ => None,
+            Self::Advance { .. }
+            | Self::Settle { .. }
+            | Self::Expect(_)
+            | Self::WaitUntil { .. }
+            | Self::Read(_)
+            | Self::Verify(_) => None,
         }
     }
 

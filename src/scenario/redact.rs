@@ -64,10 +64,15 @@ impl Scenario {
                         edits.push(edit);
                     }
                 }
-                Action::Expect(check) | Action::WaitUntil { check, .. } if may_have_secrets => {
-                    edits.extend(hide_expected(graph, check));
+                Action::Expect(check) | Action::WaitUntil { check, .. } => {
+                    if may_have_secrets {
+                        edits.extend(hide_expected(graph, check));
+                    }
                 }
-                _ => {}
+                // These hold no value of their own.
+                Action::Advance { .. } | Action::Settle { .. } | Action::Read(_) => {}
+                // It reads PLC tags, and no tag is write-only.
+                Action::Verify(_) => {}
             }
         }
         edits

@@ -32,6 +32,15 @@ fn stored(folder: &Path) -> String {
     text
 }
 
+/// Every format, as the binary lists them when it is given one that it does not know.
+fn report_formats(project: &Project) -> Vec<String> {
+    let complaint = project.run("report key --format unknown").exits(2).err;
+    let (_, rest) = complaint.split_once("[possible values: ").unwrap();
+    let (names, _) = rest.split_once(']').unwrap();
+
+    names.split(", ").map(str::to_owned).collect()
+}
+
 /// Runs with these flags, and looks for the secret in the output, the reports and the files.
 #[track_caller]
 fn assert_hidden(project: &Project, flags: &str) {
@@ -41,8 +50,9 @@ fn assert_hidden(project: &Project, flags: &str) {
         format!("run key {flags}"),
         format!("run key -o json {flags}"),
     ];
-    lines
-        .extend(["md", "json", "junit", "html", "csv"].map(|f| format!("report key --format {f}")));
+    for format in report_formats(project) {
+        lines.push(format!("report key --format {format}"));
+    }
 
     for line in lines {
         let done = project.run(&line);

@@ -9,7 +9,7 @@ use crate::cli::exit::{CliResult, usage};
 use crate::cli::output::say;
 use crate::cli::scenarios::{load_library, load_named};
 use crate::record::Status;
-use crate::scenario::{Dialect, Scenario};
+use crate::scenario::Scenario;
 use crate::session::Hosts;
 use crate::text::{count, digest, suggest};
 use crate::workspace::{Project, Workspace};
@@ -58,10 +58,8 @@ impl Selection {
         self.warn_of_unknown_names(&scenarios);
         scenarios.retain(|scenario| self.passes_filters(scenario, &context.workspace));
 
-        // Equipment is moved only by a scenario that is named, or on a gateway that is named.
-        let has_gateway = hosts.first(Dialect::PLC).is_configured();
-        if self.ids.is_empty() && !has_gateway {
-            leave_out_plc_scenarios(&mut scenarios);
+        if self.ids.is_empty() {
+            leave_out_unasked_equipment(&mut scenarios, hosts);
         }
         if scenarios.is_empty() {
             return Err(usage("no scenario is selected, so there is nothing to run"));
@@ -125,9 +123,12 @@ fn warn_of_unknown(kind: &str, wanted: &[String], known: &BTreeSet<&str>) {
     }
 }
 
-fn leave_out_plc_scenarios(scenarios: &mut Vec<Arc<Scenario>>) {
+/// Equipment is moved only by a scenario that is named, or on a host that is named.
+fn leave_out_unasked_equipment(scenarios: &mut Vec<Arc<Scenario>>, hosts: &Hosts) {
     let before = scenarios.len();
-    scenarios.retain(|scenario| !scenario.capabilities().moves_equipment);
+    scenarios.retain(|scenario| {
+        !scenario.capabilities().moves_equipment || hosts.of(scenario).is_configured()
+    });
 
     let left_out = before - scenarios.len();
     if left_out > 0 {

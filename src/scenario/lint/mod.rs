@@ -36,7 +36,13 @@ pub(super) fn order_of_steps(scenario: &Scenario) -> Findings {
                     "give it 'until', or the file a 'watch' list",
                 );
             }
-            _ => is_after_drive = false,
+            Action::Set(..)
+            | Action::Advance { .. }
+            | Action::Settle { .. }
+            | Action::Expect(_)
+            | Action::WaitUntil { .. }
+            | Action::Read(_)
+            | Action::Verify(_) => is_after_drive = false,
         }
     }
     findings

@@ -51,7 +51,7 @@ impl GatewayAdapter {
         for warning in request.workspace.version_findings(scenario).iter() {
             facts.notes.push(warning.line(&scenario.source));
         }
-        facts.demo = self.gateway.health().await?;
+        facts.demo = self.gateway.health().await?.is_demo;
 
         let script = request.script(&graph)?;
         let tags = GatewayTarget::new(self.gateway.clone(), Arc::clone(&graph));
@@ -77,7 +77,7 @@ impl GatewayAdapter {
 
     async fn poll_until_failure(&self, tags: &[String], live: &LiveWriter) -> Fault {
         let is_demo = match self.gateway.health().await {
-            Ok(is_demo) => is_demo,
+            Ok(health) => health.is_demo,
             Err(fault) => return fault,
         };
 

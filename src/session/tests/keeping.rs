@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use clap::ValueEnum;
 use serde_json::json;
 
 use crate::author::{Addition, InsertError, insert};
@@ -30,16 +31,9 @@ fn pruning_spares_the_last_green_run_and_any_that_a_verdict_cites() {
         overrides: vec![],
         pinned: vec![],
     };
-    let item = lab
-        .workspace
-        .report(cited.clone().into())
-        .assessment
-        .items
-        .remove(0);
-    let reviews = &lab.workspace.reviews;
-    reviews
-        .save(&Verdict::new(&cited, &item, draft).unwrap())
-        .unwrap();
+    let report = lab.workspace.report(cited.clone().into());
+    let verdict = Verdict::new(&cited, &report.assessment.items[0], draft).unwrap();
+    lab.workspace.reviews.save(&verdict).unwrap();
 
     let [_, green] = [(); 2].map(|()| lab.run(lab.sample("warm-up")));
     lab.edit(
@@ -73,21 +67,15 @@ fn a_write_only_value_is_in_no_record_and_no_report() {
         assert_eq!(run.status(), Status::Failed);
 
         let stored = std::fs::read_to_string(run.path.as_ref().unwrap()).unwrap();
-        let book = ReportSet::of(lab.workspace.report(run.into()));
-        let reports = [
-            Format::Md,
-            Format::Json,
-            Format::Junit,
-            Format::Html,
-            Format::Csv,
-        ]
-        .map(|format| book.render(format).unwrap());
-        assert!(
-            reports
-                .iter()
-                .chain([&stored])
-                .all(|text| text.contains("TariffKey") && !text.contains("hunter"))
-        );
+        let reports = ReportSet::of(lab.workspace.report(run.into()));
+        let mut texts = vec![stored];
+        for &format in Format::value_variants() {
+            texts.push(reports.render(format).unwrap());
+        }
+
+        for text in texts {
+            assert!(text.contains("TariffKey") && !text.contains("hunter"));
+        }
     }
 }
 
@@ -168,30 +156,17 @@ fn a_check_is_not_added_after_a_drive_or_to_a_file_that_has_changed() {
     let drive =
         json!({"serviceProviderSet": {"logicBlock": "Shaver", "contract": "SiteLoad"}, "value": 1});
     let run = Lab::new().run_dale(json!({"topology": "site", "steps": [drive]}));
-    assert!(
-        add_check(&run, run.header.text.as_bytes(), Some(0))
-            .unwrap_err()
-            .to_string()
-            .contains("straight after a drive")
-    );
+
+    let error = add_check(&run, run.header.text.as_bytes(), Some(0)).unwrap_err();
+    assert!(error.to_string().contains("straight after a drive"));
 
     let addition = Addition {
         address: run.graph.find("Shaver.Enabled").unwrap(),
         value: true.into(),
         is_write: true,
     };
-    let changed = format!("{} ", run.header.text);
+    let changed = format!("{} ", run.header.text).into_bytes();
 
-    assert!(
-        insert(
-            changed.as_bytes(),
-            &run.scenario,
-            &run.graph,
-            None,
-            &addition
-        )
-        .unwrap_err()
-        .to_string()
-        .contains("changed on disk")
-    );
+    let error = insert(&changed, &run.scenario, &run.graph, None, &addition).unwrap_err();
+    assert!(error.to_string().contains("changed on disk"));
 }

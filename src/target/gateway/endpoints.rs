@@ -8,9 +8,14 @@ use super::error::RequestError;
 use crate::model::Reading;
 use crate::target::{Ack, Fault, TagEntry};
 
+/// What a gateway that is well says of itself.
+pub struct Health {
+    pub is_demo: bool,
+}
+
 impl Gateway {
-    /// Asks whether the gateway is well. True if it is a demo.
-    pub async fn health(&self) -> Result<bool, Fault> {
+    /// Fails unless the gateway says that it is well.
+    pub async fn health(&self) -> Result<Health, Fault> {
         let not_ready = |why: RequestError| {
             Fault::Lost(format!("the gateway at {} is not ready: {why}", self.url()))
         };
@@ -22,7 +27,9 @@ impl Gateway {
         if !answer.affirms() {
             return Err(not_ready(RequestError::unknown_form(&answer.json)));
         }
-        Ok(answer.json["demo"] == true)
+
+        let is_demo = answer.json["demo"] == true;
+        Ok(Health { is_demo })
     }
 
     /// A tag's value. A quality that is not good is part of the reading, not an error. If a handler

@@ -1,7 +1,7 @@
 //! An Ignition gateway, through its four WebDev endpoints.
 //!
-//! A run plays against [`GatewayTarget`], which calls the `endpoints` of a [`Gateway`]. So does `look_up`,
-//! which checks a tag's path before any run.
+//! A run plays against [`GatewayTarget`], which calls the `endpoints` of a [`Gateway`]. So does
+//! `look_up`, which checks a tag's path before any run.
 //!
 //! Every request goes through `client`. On the way out it is signed with the `credentials` and the
 //! `cookies`, unless `login` knows that those were refused. On the way back its reply is a

@@ -26,7 +26,8 @@ fn project_that_needs_lost_ticks(step: &Value) -> Project {
 /// Pauses the host at the first request that begins with `trigger`, and resumes it once a status
 /// has shown that. With `is_slow` the trigger is answered only then, so the pause lies within it.
 fn pausing(host: u16, trigger: &'static str, is_slow: bool) -> Mock {
-    let (has_paused, has_resumed) = (AtomicBool::new(false), AtomicBool::new(false));
+    let has_paused = AtomicBool::new(false);
+    let has_resumed = AtomicBool::new(false);
 
     proxy(host, move |asked| {
         if asked.line.starts_with(trigger) && !has_paused.swap(true, SeqCst) {

@@ -65,7 +65,8 @@ fn a_deleted_topology_file_is_known_from_an_earlier_run_alone() {
 
 #[test]
 fn a_deleted_topology_file_is_known_from_the_hosts_earlier_listing_alone() {
-    let (project, copy) = (Project::of_samples(), Project::of_samples());
+    let project = Project::of_samples();
+    let copy = Project::of_samples();
     let host = copy.host("");
     run_on(&project, host.port, "warm-up").exits(0);
 
@@ -105,7 +106,8 @@ fn unrelated_project() -> Project {
 
 #[test]
 fn another_projects_host_is_left_alone_unless_it_is_taken_over() {
-    let (project, other) = (Project::of_samples(), unrelated_project());
+    let project = Project::of_samples();
+    let other = unrelated_project();
     let host = other.host("");
     let older = proxy(host.port, |_| None);
     let newer = editing(host.port, |request, json| {
@@ -128,7 +130,8 @@ fn another_projects_host_is_left_alone_unless_it_is_taken_over() {
 
 #[test]
 fn a_project_with_the_same_file_names_and_other_blocks_is_another_project() {
-    let (project, other) = (Project::of_samples(), Project::of_samples());
+    let project = Project::of_samples();
+    let other = Project::of_samples();
     other.edit(
         DEFAULT_TOPOLOGY,
         "VionIotLibraryTemplate.Thermostat",
@@ -143,13 +146,12 @@ fn a_project_with_the_same_file_names_and_other_blocks_is_another_project() {
 
 #[test]
 fn a_suite_uses_hosts_on_copies_of_the_project_and_passes_over_another_projects() {
-    let (project, copy, other) = (
-        Project::of_samples(),
-        Project::of_samples(),
-        unrelated_project(),
-    );
+    let project = Project::of_samples();
+    let copy = Project::of_samples();
+    let other = unrelated_project();
     project.scenario("new-since-the-copy", json!({}));
-    let (ours, theirs) = (copy.host(""), other.host(""));
+    let ours = copy.host("");
+    let theirs = other.host("");
 
     let arguments = format!("--all --port {}", theirs.port);
     run_on(&project, ours.port, &arguments)
@@ -160,7 +162,8 @@ fn a_suite_uses_hosts_on_copies_of_the_project_and_passes_over_another_projects(
 
 #[test]
 fn a_host_whose_directory_is_not_on_this_machine_is_used() {
-    let (project, other) = (Project::of_samples(), unrelated_project());
+    let project = Project::of_samples();
+    let other = unrelated_project();
     let host = other.host("");
     let absent = other.root.join("only-in-the-container");
 
