@@ -198,6 +198,13 @@ pub fn camel_case(name: &str) -> String {
     key + characters.as_str()
 }
 
+/// The words of a text in lower case. A name such as `PVPower_Max` is taken apart too.
+pub fn split_words(text: &str) -> Vec<String> {
+    let snake_case = heck::ToSnakeCase::to_snake_case(text);
+    let words = snake_case.split('_').filter(|word| !word.is_empty());
+    words.map(str::to_owned).collect()
+}
+
 /// The name with a capital at its start, if that is an ASCII letter.
 pub fn upper_first(name: &str) -> String {
     let mut name = name.to_owned();

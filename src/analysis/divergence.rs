@@ -20,6 +20,8 @@ pub struct Divergence {
     pub before: String,
     pub after: String,
     pub watched: bool,
+    /// For a number, how far the two runs were apart at the most, with its unit.
+    pub largest: Option<String>,
 }
 
 impl Divergence {
@@ -59,7 +61,12 @@ pub fn divergences([before, after]: [&Run; 2], reach: [usize; 2]) -> Vec<Diverge
         let at = parting.at;
         let rank =
             rank_in_instant(after, id, at).or_else(|| rank_in_instant(before, old.member, at));
-        found.push((rank, parting.describe(after, id)));
+        let mut divergence = parting.describe(after, id);
+        if is_stepped {
+            let reader = after.graph.reader(&new);
+            divergence.largest = largest_difference(&then, &now, &shared_instants, reader);
+        }
+        found.push((rank, divergence));
     }
 
     found.sort_by_key(|(rank, divergence)| (divergence.at, *rank));
@@ -130,6 +137,7 @@ impl Parting<'_> {
             before: fit(&before, LONGEST_VALUE),
             after: fit(&after, LONGEST_VALUE),
             watched: run.watched().iter().any(|watched| watched.member == member),
+            largest: None,
         }
     }
 }
@@ -170,6 +178,25 @@ fn part_in_time<'a>(
         .into_iter()
         .flatten()
         .min_by_key(|parting| parting.at)
+}
+
+/// The largest difference of a number at any instant that both runs recorded, signed as the later
+/// run less the earlier.
+fn largest_difference(
+    before: &Changes,
+    after: &Changes,
+    shared: &BTreeSet<Ticks>,
+    reader: Reader,
+) -> Option<String> {
+    let magnitude = |changes, at| reader.magnitude(value_at(changes, at)?);
+    let changes = before.iter().chain(after);
+    let largest = changes
+        .filter_map(|(changed, _)| shared.range(changed..).next())
+        .filter_map(|&at| Some(magnitude(after, at)? - magnitude(before, at)?))
+        .max_by(|a, b| a.abs().total_cmp(&b.abs()))?;
+
+    let sign = if largest < 0.0 { '-' } else { '+' };
+    Some(reader.with_unit(format!("{sign}{}", reader.difference(largest.abs()))))
 }
 
 fn value_at(changes: &Changes, at: Ticks) -> Option<&Value> {

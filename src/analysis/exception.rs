@@ -101,7 +101,8 @@ fn merge_block_failures(found: Vec<Exception>) -> Vec<Exception> {
 }
 
 impl Exception {
-    fn parse(line: &LogLine) -> Option<Self> {
+    /// `None` if the line tells of no exception.
+    pub fn parse(line: &LogLine) -> Option<Self> {
         let block = line.failed_block().map(str::to_owned);
         if block.is_none() && !line.message.contains(CAUGHT) {
             return None;

@@ -15,7 +15,6 @@ pub struct Explanation {
     /// `FILE:LINE`, and the time.
     pub place: String,
     /// Most telling first.
-    #[allow(dead_code, reason = "for screens that lay the findings out themselves")]
     pub findings: Vec<Finding>,
     /// The findings as plain text.
     pub lines: Vec<String>,

@@ -92,6 +92,8 @@ pub struct Shown {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Amount {
     pub number: f64,
+    /// Rounded, with no unit.
+    pub digits: String,
     /// Rounded, and with the member's unit.
     pub text: String,
 }

@@ -50,6 +50,17 @@ impl History<'_> {
         })
     }
 
+    /// How much nearer to its limit a passing value could have been, if the check has a limit.
+    pub fn spare(&self, actual: &Value, other: Option<&Value>) -> Option<Amount> {
+        let offset = self.offset(actual, other)?.abs();
+        let spare = match self.check.tolerance {
+            Some(tolerance) => tolerance - offset,
+            None if self.check.comparator.orders() => offset,
+            None => return None,
+        };
+        Some(self.amount(spare.max(0.0)))
+    }
+
     /// Which way the value was going in a frame, and when it last changed.
     pub fn trend(&self, frame: usize) -> Option<Trend> {
         let now = self.visible_value(frame)?;
@@ -221,19 +232,23 @@ impl History<'_> {
     /// The actual value less the nearest expected one, beyond any tolerance. `None` unless the
     /// check is about a distance.
     fn gap(&self, actual: &Value, other: Option<&Value>) -> Option<f64> {
+        let offset = self.offset(actual, other)?;
+        let beyond_tolerance = offset.abs() - self.check.tolerance.unwrap_or_default();
+        Some(offset.signum() * beyond_tolerance.max(0.0))
+    }
+
+    /// The actual value less the nearest expected one.
+    fn offset(&self, actual: &Value, other: Option<&Value>) -> Option<f64> {
         if self.check.comparator == Comparator::NotEquals {
             return None;
         }
         let actual = self.reader().magnitude(actual)?;
 
         let literals = self.check.literals().iter().map(|literal| &literal.value);
-        let gap = literals
+        literals
             .chain(other)
             .filter_map(|bound| Some(actual - self.magnitude_of_bound(bound)?))
-            .min_by(|a, b| a.abs().total_cmp(&b.abs()))?;
-
-        let beyond_tolerance = gap.abs() - self.check.tolerance.unwrap_or_default();
-        Some(gap.signum() * beyond_tolerance.max(0.0))
+            .min_by(|a, b| a.abs().total_cmp(&b.abs()))
     }
 
     /// A file spells a duration in clock form, where a host sends it as ISO 8601.
@@ -272,9 +287,11 @@ impl History<'_> {
 
     fn amount(&self, number: f64) -> Amount {
         let reader = self.reader();
+        let digits = reader.difference(number);
         Amount {
             number,
-            text: reader.with_unit(reader.difference(number)),
+            text: reader.with_unit(digits.clone()),
+            digits,
         }
     }
 }

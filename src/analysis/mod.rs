@@ -6,22 +6,29 @@
 //! - `diff` compares two runs: their steps, the `setting` in which they ran, and through
 //!   `divergence` their members.
 //! - `exception` finds in the host's log what the blocks threw.
+//! - `measurement` gives a check's value and margin, and `curve` what a picture of a run shows.
+//! - `suggestion` finds the members that a judge item speaks of, and `wiring` the links that a
+//!   topology has and lacks.
 
+pub mod curve;
 mod diff;
 mod divergence;
 mod exception;
 mod explanation;
 pub mod finding;
 mod history;
-mod plot;
+mod measurement;
 mod setting;
 mod skipped;
+mod suggestion;
 #[cfg(test)]
 mod tests;
+pub mod wiring;
 
 pub use diff::Diff;
 pub use divergence::{Divergence, divergences};
 pub use exception::{Exception, exceptions};
 pub use explanation::Explanation;
-pub use plot::Plot;
+pub use measurement::Measurement;
 pub use skipped::would_have_held;
+pub use suggestion::suggest_members;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::context::Context;
 use super::exit::{CliResult, Exit, usage};
 use super::output::say;
+use crate::demo;
 use crate::tui::{self, Launch, Opening, Theme};
 use crate::workspace::Settings;
 
@@ -69,6 +70,7 @@ impl Args {
         Ok(Launch {
             theme: Theme::load(theme).map_err(usage)?,
             ascii: flags.ascii || context.settings.ascii == Some(true),
+            mouse: context.settings.mouse == Some(true),
             by: flags.by,
             hosts: context.hosts()?,
             workspace: Arc::clone(&context.workspace),
@@ -85,6 +87,9 @@ impl Args {
         if let Some(id) = &self.id {
             let scenario = context.project().load(id).map_err(usage)?;
             return Ok(Opening::Scenario(scenario.id));
+        }
+        if context.flags.demo && context.project().load(demo::SHOWCASE).is_ok() {
+            return Ok(Opening::Showcase(demo::SHOWCASE.to_owned()));
         }
         Ok(Opening::Library)
     }

@@ -23,7 +23,7 @@ use axum::serve::ListenerExt;
 use tokio::sync::oneshot;
 
 pub use options::Options;
-pub use samples::unpack_samples;
+pub use samples::{SHOWCASE, unpack_samples};
 
 /// Serves both hosts on a thread of its own, until it is dropped.
 pub struct Demo {

@@ -8,6 +8,9 @@ use include_dir::{Dir, include_dir};
 static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 pub static TOPOLOGIES: Dir = include_dir!("$CARGO_MANIFEST_DIR/topologies");
 
+/// The sample that the player opens on. It has ramps, a limit, and a state that changes.
+pub const SHOWCASE: &str = "grid-limit";
+
 /// Writes the samples under `root`. A file that is there already may hold the user's edits, so it
 /// stays as it is.
 pub fn unpack_samples(root: &Path) -> io::Result<()> {

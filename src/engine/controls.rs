@@ -16,6 +16,8 @@ pub struct Controls {
     pub(super) pace: Pace,
     /// What waits for the next gate, so that each of several quick presses does its own step.
     queue: VecDeque<Queued>,
+    /// The host's timers are to be held in the pause that has begun, or is about to.
+    wants_timers_held: bool,
     pub(super) breaks: Breaks,
     /// Virtual seconds a second. `None` is unlimited.
     pub(super) speed: Option<f64>,
@@ -36,6 +38,7 @@ impl Controls {
             inbox,
             pace,
             queue: VecDeque::new(),
+            wants_timers_held: false,
             breaks: Breaks::default(),
             speed: None,
             created: Instant::now(),
@@ -85,7 +88,19 @@ impl Controls {
             self.pace = pace;
         } else {
             self.queue.push_back(Queued::Go(pace));
+            self.wants_timers_held = false;
         }
+    }
+
+    /// The request is for the present pause alone. Kept for a later one, it would hold the timers
+    /// when nobody expects it.
+    pub(super) fn request_timer_hold(&mut self) {
+        let is_about_to_go = self.queue.iter().any(|it| matches!(it, Queued::Go(_)));
+        self.wants_timers_held = self.is_paused() && !is_about_to_go;
+    }
+
+    pub(super) fn take_timer_hold_request(&mut self) -> bool {
+        std::mem::take(&mut self.wants_timers_held)
     }
 
     pub(super) fn request_write(&mut self, path: String, value: Literal) {
@@ -102,6 +117,7 @@ impl Controls {
 
     pub(super) fn forget_queue(&mut self) {
         self.queue.clear();
+        self.wants_timers_held = false;
     }
 
     pub(super) fn is_paused(&self) -> bool {

@@ -7,6 +7,7 @@ use super::controls::{Controls, Queued};
 use super::interface::{Command, EventSink, Pace, Phase};
 use super::observer::Observer;
 use super::position::Position;
+use super::timers;
 use super::writes::{Author, HandWrite, HandWrites, Write};
 use crate::model::{Change, MemberId, Ticks};
 use crate::record::Event;
@@ -44,8 +45,11 @@ impl<T: Target> Gate<'_, T> {
             return Ok(());
         }
 
-        self.pause(reason).await?;
-        self.resume(began).await
+        // The timers are let go however the pause ends.
+        let paused = self.pause(reason).await;
+        let released = timers::release(self.observer, self.sink, timers::USUAL_PATIENCE).await;
+        paused?;
+        self.resume(began, released?).await
     }
 
     /// Whether something waits for the next gate, so that a sleep should be cut short.
@@ -87,6 +91,10 @@ impl<T: Target> Gate<'_, T> {
         });
 
         loop {
+            if self.controls.take_timer_hold_request() {
+                timers::hold(self.observer, self.sink).await?;
+            }
+
             self.listen().await?;
             self.serve_queue().await?;
             if !self.controls.is_paused() {
@@ -96,7 +104,8 @@ impl<T: Target> Gate<'_, T> {
         }
     }
 
-    async fn resume(&mut self, paused_since: Instant) -> Result<(), Fault> {
+    /// `held_for` is the part of the pause in which the host's timers were held.
+    async fn resume(&mut self, paused_since: Instant, held_for: Ticks) -> Result<(), Fault> {
         let length = paused_since.elapsed();
         tracing::debug!(after = ?length, pace = ?self.controls.pace, "the run goes on");
         self.controls.count_pause(length);
@@ -106,7 +115,8 @@ impl<T: Target> Gate<'_, T> {
         // A real clock ran on meanwhile, which bears on the result once the first step has begun.
         let has_begun = self.position.is_inside_step() || self.position.step > 0;
         if has_begun && !self.observer.target.is_stepped() {
-            self.sink.event(Event::Paused(Ticks::from_duration(length)));
+            let ran_on_for = Ticks::from_duration(length) - held_for;
+            self.sink.event(Event::Paused(ran_on_for));
         }
 
         self.sink.phase(Phase::Running);
@@ -132,6 +142,7 @@ impl<T: Target> Gate<'_, T> {
                 self.observer.triggers.set(&breaks.conditions, graph);
                 self.controls.breaks = breaks;
             }
+            Command::HoldTimers => self.controls.request_timer_hold(),
             // It has a meaning only while the engine is idle.
             Command::Afterwards(_) => {}
         }

@@ -54,6 +54,9 @@ pub enum Command {
     Speed(Option<f64>),
     /// A hand-made write to the member with this path.
     Write(String, Literal),
+    /// Holds the host's timers until this pause ends. It is ignored unless the run is paused on a
+    /// real clock, on a host that can hold them.
+    HoldTimers,
     Afterwards(Afterwards),
 }
 

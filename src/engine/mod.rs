@@ -12,6 +12,7 @@
 //! - `observer` owns the target. It records what changes, keeps the `hold` after a drive, and
 //!   fetches the host's log when `log` says that it is due.
 //! - `writes` sets and drives members, for a step or by hand.
+//! - `timers` holds the host's timers during a pause on a real clock.
 //! - `gate` pauses the run, and serves commands meanwhile.
 //! - `clock` lets time pass, on a stepped clock or on a real one.
 //! - `steps` says what each kind of step does.
@@ -34,6 +35,7 @@ mod runner;
 mod steps;
 #[cfg(test)]
 mod tests;
+mod timers;
 mod triggers;
 mod writes;
 

@@ -36,10 +36,12 @@ pub struct Observer<T> {
     pub triggers: Triggers,
     /// The write-only values met so far, which are struck from whatever the host says in words.
     pub secrets: Secrets,
+    /// When the host's timers were held, while they are.
+    pub timers_held_since: Option<Ticks>,
     /// Each member as it was last recorded, by the index of its id.
     recorded: Vec<Option<Reading>>,
     last_frame_at: Option<Ticks>,
-    /// Changes that arrived from outside the target, or while nothing was being recorded.
+    /// Changes that arrived while nothing was being recorded.
     backlog: Vec<Change>,
     hold: Option<Hold>,
     log_schedule: LogSchedule,
@@ -51,6 +53,7 @@ impl<T: Target> Observer<T> {
             target,
             triggers: Triggers::default(),
             secrets: script.scenario.secrets(&script.graph),
+            timers_held_since: None,
             recorded: vec![None; script.graph.len()],
             last_frame_at: None,
             backlog: Vec::new(),
@@ -94,6 +97,7 @@ impl<T: Target> Observer<T> {
                 at,
                 values,
                 qualities,
+                timers_held: None,
             });
         }
 

@@ -8,6 +8,7 @@ use super::interface::{EventSink, Pace, Script};
 use super::observer::Observer;
 use super::position::Position;
 use super::steps;
+use super::timers;
 use super::writes::{HandWrite, HandWrites};
 use crate::record::{Ending, Event, Outcome, Status, StepResult};
 use crate::scenario::{Action, Section};
@@ -92,6 +93,13 @@ impl<'a, T: Target, S: EventSink> Engine<'a, T, S> {
             Ok(()) => ending,
             Err(fault) => Ending::canceled(self.lose_host(fault)),
         }
+    }
+
+    /// Lets go of the host's timers, if they are held. Whoever drops one of the engine's futures
+    /// has to call this, since that may have been in a pause.
+    pub async fn release_timers(&mut self) {
+        // A failure is in the run's notes by now, and nothing more can be done about it.
+        let _ = timers::release(&mut self.observer, &mut self.sink, timers::LAST_PATIENCE).await;
     }
 
     /// The hand-made writes so far, for a replay.

@@ -12,6 +12,8 @@ pub struct Capabilities {
     pub moves_equipment: bool,
     /// It can be put back to a known start, which is what stepping back needs.
     pub can_recycle: bool,
+    /// On a real clock, its timers can be held, so that the plant stands still during a pause.
+    pub can_hold_timers: bool,
     /// It reports every change by itself. Otherwise a value is known only from when it is read.
     pub pushes_changes: bool,
     /// It lists its members with their schemas. Otherwise its members are the names that a scenario

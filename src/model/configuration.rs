@@ -6,7 +6,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::value::texts;
-use super::{Block, Contract, Graph, Kind, Member, MemberId, Presentation, Role, Schema};
+use super::{
+    Block, Contract, Graph, Interface, Kind, Member, MemberId, Presentation, Role, Schema,
+};
 
 /// The keys of a contract mapping that give its provider, service and contract on the host's side.
 const ENDPOINT_KEYS: [&str; 3] = [
@@ -29,7 +31,9 @@ struct Configuration {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct LogicBlock {
+    id: Value,
     name: String,
+    type_full_name: Value,
     services: Vec<Service>,
     interfaces: Vec<Item>,
     contracts: Vec<Item>,
@@ -101,9 +105,11 @@ impl Graph {
             .services
             .iter()
             .map(|service| service.identifier.clone());
-        let interfaces = block.interfaces.iter().map(|item| item.identifier.clone());
+        let interfaces = block.interfaces.iter().map(interface);
         self.blocks.push(Block {
             name: block.name.clone(),
+            id: text(&block.id),
+            class: text(&block.type_full_name),
             services: services.collect(),
             interfaces: interfaces.collect(),
             members: first_member..self.len() as u32,
@@ -253,6 +259,14 @@ fn contract_schema(item: &Item) -> Schema {
         kind,
         nullable: kind == Kind::Any,
         ..Schema::default()
+    }
+}
+
+fn interface(item: &Item) -> Interface {
+    let multiplicity = item.annotations["multiplicity"].as_str();
+    Interface {
+        name: item.identifier.clone(),
+        needs_link: matches!(multiplicity, Some("ExactlyOne" | "OneOrMore")),
     }
 }
 

@@ -44,6 +44,17 @@ impl Reader<'_> {
         }
     }
 
+    /// As it is shown, but an enum has the name that a file must use, with its label beside it.
+    pub fn named(self, value: &Value) -> String {
+        let shown = self.show(value);
+        match value.as_str() {
+            Some(name) if name != shown && self.label(name).as_ref() == Some(&shown) => {
+                format!("{name} ({shown})")
+            }
+            _ => shown,
+        }
+    }
+
     /// As a check sees it: unrounded, and with the names that a file must use.
     pub fn exact(self, value: &Value) -> String {
         if self.is_secret {

@@ -9,10 +9,22 @@ use super::{Format, Member, MemberId, Role, Schema};
 #[derive(Clone, Debug)]
 pub struct Block {
     pub name: String,
+    /// What the host calls it in its log.
+    pub id: String,
+    /// Its .NET type, with the namespace.
+    pub class: String,
     pub services: Vec<String>,
-    pub interfaces: Vec<String>,
+    pub interfaces: Vec<Interface>,
     /// The ids of its members, which stand next to each other in the graph.
     pub(super) members: Range<u32>,
+}
+
+/// A side of a block that can be linked to another block.
+#[derive(Clone, Debug)]
+pub struct Interface {
+    pub name: String,
+    /// The block's author requires a link. The host does not check that there is one.
+    pub needs_link: bool,
 }
 
 /// The members of one topology, or the tags of one PLC scenario.

@@ -33,7 +33,7 @@ pub mod writable;
 
 pub use address::Address;
 pub use capabilities::Capabilities;
-pub use graph::{Block, Graph};
+pub use graph::{Block, Graph, Interface};
 pub use log::{Level, LogLine};
 pub use member::{Contract, Member, MemberId, Role};
 pub use mistake::Mistake;

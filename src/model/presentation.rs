@@ -33,6 +33,8 @@ impl Severity {
 #[derive(Clone, Debug, Default)]
 pub struct Presentation {
     pub display_name: Option<String>,
+    /// The heading that it belongs under, such as `status` or `configuration`.
+    pub group: Option<String>,
     pub decimals: Option<usize>,
     /// The label to show for each name of an enum.
     pub labels: HashMap<String, String>,
@@ -50,6 +52,7 @@ impl Presentation {
 
         Self {
             display_name: json["displayName"].as_str().map(str::to_owned),
+            group: json["group"].as_str().map(str::to_owned),
             decimals: decimals.map(|decimals| decimals.min(MOST_DECIMALS) as usize),
             labels: labels.collect(),
             severities: severities.collect(),

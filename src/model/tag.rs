@@ -190,6 +190,12 @@ fn time(value: &Value) -> Option<Time> {
     })
 }
 
+/// The last three parts of a tag's path, which are usually its device, its folder and its name.
+pub fn short_path(path: &str) -> &str {
+    let third_slash_from_end = path.rmatch_indices('/').nth(2);
+    third_slash_from_end.map_or(path, |(offset, _)| &path[offset + 1..])
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;

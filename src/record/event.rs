@@ -16,6 +16,14 @@ pub enum Event {
         values: Vec<(MemberId, Value)>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         qualities: Vec<(MemberId, String)>,
+        /// Set where a hold of the host's timers begins or ends. It is a key here and no event of
+        /// its own, because an older stepdeck takes an unknown event for damage.
+        #[serde(
+            default,
+            rename = "timersHeld",
+            skip_serializing_if = "Option::is_none"
+        )]
+        timers_held: Option<bool>,
     },
     Started {
         step: usize,

@@ -4,6 +4,7 @@
 //! - `header`, `event`, `outcome` and `ending` are the format of a run file.
 //! - `run` folds the events into a [`Run`], and `queries` answers questions about one.
 //! - `timeline` holds a run's values, in the cheaply copied lists of `list`.
+//! - `timers` keeps count of when the host's timers were held.
 //! - `file` writes and reads run files, and `glance` learns a little of one without reading it all.
 //!   Both read through `lines`.
 //! - `names` makes ids, and the names of files and folders.
@@ -24,6 +25,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod timers;
 
 pub use ending::{Ending, Status};
 pub use event::Event;
@@ -35,4 +37,4 @@ pub use list::{SharedList, Slice};
 pub use names::{folder_name, run_id, time_in_name, unique_id};
 pub use outcome::{Outcome, Seen, StepResult, StepStatus};
 pub use run::{Attempt, Logged, Period, Run, Sample, StorageFault, Write};
-pub use timeline::Timeline;
+pub use timeline::{Point, Timeline, ValueRef};

@@ -30,6 +30,16 @@ impl Run {
         self.last_begun().is_some() || !self.timeline.frames().is_empty()
     }
 
+    /// Whether the host's timers are being held, in a pause that still lasts.
+    pub fn is_holding_timers(&self) -> bool {
+        self.timer_holds.since.is_some()
+    }
+
+    /// How long the host's timers were held before the result was fixed, if they were at all.
+    pub fn timers_held_for(&self) -> Option<Ticks> {
+        self.timer_holds.total
+    }
+
     /// The step that is under way.
     pub fn current_step(&self) -> Option<usize> {
         self.current_step
@@ -115,13 +125,6 @@ impl Run {
 
     pub fn is_changed_by_hand(&self) -> bool {
         self.writes.iter().any(|write| write.by_hand)
-    }
-
-    /// Whether a step ended on a value from before a drive, where the true one would have ended it
-    /// the other way.
-    pub fn is_racy(&self) -> bool {
-        let mut outcomes = (0..self.attempts.len()).filter_map(|step| self.outcome(step));
-        outcomes.any(|outcome| !outcome.racy.is_empty())
     }
 
     pub fn passed_steps(&self) -> usize {

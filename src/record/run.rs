@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::timers::TimerHolds;
 use super::{Ending, Event, Header, Outcome, SharedList, Status, StepResult, StepStatus, Timeline};
 use crate::model::{Graph, LogLine, MemberId, Ticks};
 use crate::scenario::{Findings, Plan, Scenario, Source};
@@ -105,6 +106,7 @@ pub struct Run {
     pub notes: Vec<String>,
     /// How long a real clock ran on during pauses, before the result was fixed.
     pub paused: Ticks,
+    pub(super) timer_holds: TimerHolds,
     pub host_report: Option<Value>,
     pub ending: Option<Ending>,
     pub storage_fault: Option<StorageFault>,
@@ -152,6 +154,7 @@ impl Run {
             logs: SharedList::new(),
             notes: Vec::new(),
             paused: Ticks::ZERO,
+            timer_holds: TimerHolds::default(),
             host_report: None,
             ending: None,
             storage_fault: None,
@@ -208,10 +211,17 @@ impl Run {
                 at,
                 values,
                 qualities,
+                timers_held,
             } => {
                 self.timeline.push(at, self.current_step, values);
                 for (member, quality) in qualities {
                     self.timeline.push_quality(member, quality);
+                }
+
+                match timers_held {
+                    Some(true) => self.timer_holds.begin(at),
+                    Some(false) => self.timer_holds.end(at, is_fixed),
+                    None => {}
                 }
             }
             Event::Started { step, at } => self.begin_step(step, at),
@@ -305,6 +315,9 @@ impl Run {
         if let Some(step) = self.current_step {
             self.end_step(step, self.timeline.end(), Outcome::stopped_by(&ending));
         }
+
+        // Only a file that was cut short ends in the middle of a hold.
+        self.timer_holds.end(self.timeline.end(), false);
 
         self.ending = Some(ending);
         self.end_frame = self.timeline.last();

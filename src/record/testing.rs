@@ -102,6 +102,7 @@ impl RunBuilder {
             at: Ticks::from_seconds(seconds),
             values,
             qualities: Vec::new(),
+            timers_held: None,
         })
     }
 
@@ -181,5 +182,14 @@ impl RunBuilder {
 
     fn member(&self, path: &str) -> MemberId {
         self.run.graph.find(path).unwrap().member
+    }
+}
+
+impl Run {
+    /// Whether a step ended on a value from before a drive, where the true one would have ended it
+    /// the other way.
+    pub fn is_racy(&self) -> bool {
+        let mut outcomes = (0..self.attempts.len()).filter_map(|step| self.outcome(step));
+        outcomes.any(|outcome| !outcome.racy.is_empty())
     }
 }

@@ -1,8 +1,12 @@
 //! Every value that every member had, and when.
 
+mod borrowed;
+
 use std::collections::HashMap;
 
 use serde_json::{Number, Value};
+
+pub use borrowed::ValueRef;
 
 use super::{SharedList, Slice};
 use crate::model::compare::same;
@@ -49,14 +53,6 @@ pub struct Point {
 impl Point {
     pub fn frame(&self) -> usize {
         self.frame as usize
-    }
-
-    /// The whole value, if it is a number.
-    pub fn number(&self) -> Option<f64> {
-        match &self.value {
-            Packed::Number(number) => number.as_f64(),
-            _ => None,
-        }
     }
 
     /// The value, or the field of it that the address names.

@@ -12,7 +12,7 @@ use crate::text::printable;
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'a> {
-    book: &'a ReportSet,
+    set: &'a ReportSet,
     title: String,
     specs: Vec<Spec>,
 }
@@ -23,7 +23,7 @@ pub fn render(set: &ReportSet) -> io::Result<String> {
         None => "Project",
     };
     let page = Page {
-        book: set,
+        set,
         title: format!("{name}: {}", set.headline().word()),
         specs: coverage::of(set),
     };

@@ -1,30 +1,74 @@
-//! Lays a plot out on the page. The HTML template draws it.
+//! Lays a member's curve out on the page. The HTML template draws it.
+
+use std::collections::HashSet;
+use std::fmt::Write;
 
 use super::Report;
-use crate::analysis::Plot;
-use crate::model::{Address, Ticks};
+use crate::analysis::curve::{
+    CheckResult, Curve, Grid, Limit, Moment, Scale, Signals, Window, bands, checks, limit_lines,
+    step_spans, time_ticks,
+};
+use crate::model::Address;
+use crate::model::display::Reader;
+use crate::record::{Run, StepStatus};
 use crate::text::fit;
 
+/// The plot's place in the figure. It has a column for each unit of its width.
 const LEFT: f64 = 90.0;
-const RIGHT: f64 = 700.0;
+const COLUMNS: usize = 610;
 const TOP: f64 = 22.0;
-const BOTTOM: f64 = 140.0;
+const HEIGHT_OF_LINE: f64 = 118.0;
+const HEIGHT_OF_BANDS: f64 = 22.0;
 /// Labels nearer to each other than this would collide.
 const CROWDED: f64 = 14.0;
+/// About how wide a letter is.
+const LETTER: usize = 7;
 
+/// A place on one axis, with a label that is empty where there is no room for it.
 pub struct Mark {
     pub at: f64,
     pub label: String,
 }
 
+/// A limit, from `left` to `right`.
+pub struct Level {
+    pub left: f64,
+    pub right: f64,
+    pub y: f64,
+    pub label: String,
+}
+
+/// A band of a state, a switch or a text.
+pub struct Block {
+    pub left: f64,
+    pub width: f64,
+    pub label: String,
+    pub title: String,
+    pub is_off: bool,
+}
+
+/// A check where it was made, or a reading that has gaps on both sides.
+pub struct Spot {
+    pub x: f64,
+    pub y: f64,
+    pub class: &'static str,
+    pub symbol: &'static str,
+    pub title: String,
+}
+
+#[derive(Default)]
 pub struct Figure {
     pub name: String,
     /// The last value, and the range.
     pub caption: String,
+    /// The lower edge of the plot.
+    pub bottom: f64,
     pub lines: Vec<String>,
+    pub blocks: Vec<Block>,
+    pub spots: Vec<Spot>,
     pub heights: Vec<Mark>,
     pub times: Vec<Mark>,
-    pub limits: Vec<Mark>,
+    pub limits: Vec<Level>,
     pub steps: Vec<Mark>,
     pub verdicts: Vec<Mark>,
     /// Where the scenario ended, if the run played on.
@@ -34,121 +78,250 @@ pub struct Figure {
 impl Figure {
     /// One for each watched member and each that a verdict names. A struct gives one for each field.
     pub fn all(report: &Report) -> Vec<Self> {
-        let graph = &report.run.graph;
-        let verdicts = report
+        let run = &*report.run;
+        let signals = Signals::of(run);
+        let grid = Grid::new(signals, Window::whole(signals), COLUMNS);
+
+        let named = report
             .assessment
             .items
             .iter()
             .flat_map(|item| &item.counted)
-            .map(|weighed| &weighed.verdict);
-        let named = verdicts
-            .flat_map(|verdict| &verdict.evidence.members)
-            .filter_map(|m| graph.find(&m.path).ok());
-        let members = report.run.watched().iter().cloned().chain(named);
-        let parts = members.flat_map(|address| {
-            if address.fields.is_empty() {
-                graph.addresses(address.member)
-            } else {
-                vec![address]
-            }
-        });
-        let mut seen = std::collections::HashSet::new();
-        parts
-            .filter(|address| seen.insert(address.clone()))
-            .filter_map(|address| Self::of(report, &address))
+            .flat_map(|weighed| &weighed.verdict.evidence.members)
+            .filter_map(|member| run.graph.find(&member.path).ok());
+        let members = run.watched().iter().cloned().chain(named);
+
+        let mut seen = HashSet::new();
+        members
+            .flat_map(|address| signals.parts(address))
+            .filter(|address| seen.insert(address.clone()) && !run.graph.is_secret(address))
+            .filter_map(|address| Self::of(report, &grid, &address))
             .collect()
     }
 
-    fn of(report: &Report, address: &Address) -> Option<Self> {
-        let (run, timeline) = (&*report.run, &report.run.timeline);
-        let (plot, reader) = (
-            Plot::of(&run.graph, timeline, address, timeline.last(), 600),
-            run.graph.reader(address),
-        );
-        let (least, most) = plot.range.filter(|_| !plot.points.is_empty())?;
-        let limits = if plot.states.is_empty() {
-            Plot::limits(run, address)
-        } else {
-            Vec::new()
-        };
-        let ((low, high), end) = (plot.bounds(&limits), timeline.end().seconds().max(1e-3));
-        let tenth = |at: f64| (at * 10.0).round() / 10.0;
-        let x = |seconds: f64| tenth(LEFT + (RIGHT - LEFT) * seconds / end);
-        let y = |height: f64| tenth(BOTTOM - (BOTTOM - TOP) * (height - low) / (high - low));
-        let line = |stroke: &Vec<(f64, f64)>| {
-            stroke
-                .iter()
-                .map(|&(at, height)| format!("{},{} ", x(at), y(height)))
-                .collect()
-        };
-        let heights = match plot.states.len() {
-            0 => vec![low, low.midpoint(high), high],
-            states => (0..states).map(|state| state as f64).collect(),
-        };
-        let seen = report
-            .assessment
-            .items
-            .iter()
-            .zip(1..)
-            .flat_map(|(item, n)| item.counted.iter().map(move |w| (n, &w.verdict)));
-        let seen = seen.filter(|(_, verdict)| verdict.moment <= timeline.end());
-        let range = format!(
-            ", from {} to {}",
-            reader.amount(least),
-            reader.with_unit(reader.amount(most))
-        );
-        let last = reader.show(&timeline.value(address, timeline.last())?);
-        Some(Self {
+    /// `None` for a member that never had a value.
+    fn of(report: &Report, grid: &Grid, address: &Address) -> Option<Self> {
+        let run = &*report.run;
+        let reader = run.graph.reader(address);
+        let last = run.timeline.value(address, run.timeline.last())?;
+        let mut figure = Self {
             name: run.graph.path(address),
-            caption: format!(
-                "ends at {}{}",
-                fit(&last, 80),
-                if plot.states.is_empty() { &range } else { "" }
-            ),
-            lines: plot.strokes(end).iter().map(line).collect(),
-            heights: spaced(
-                heights
-                    .into_iter()
-                    .map(|height| (y(height), fit(&plot.label(reader, height), 12))),
-            ),
-            times: spaced(
-                Plot::times(0.0, end, 10)
-                    .into_iter()
-                    .map(|(at, label)| (x(at), label)),
-            ),
-            limits: spaced(
-                limits
-                    .iter()
-                    .map(|(height, words)| (y(*height), fit(words, 14))),
-            ),
-            steps: spaced(
-                Plot::boundaries(run)
-                    .into_iter()
-                    .take(200)
-                    .map(|(at, number)| (x(at), number.to_string())),
-            ),
-            verdicts: seen
-                .map(|(n, v)| Mark {
-                    at: x(v.moment.seconds()),
-                    label: format!("item {n}: {}", v.signature()),
-                })
-                .collect(),
-            played_on: (run.played_on() > Ticks::ZERO)
-                .then(|| x(timeline.time(run.end_frame()).seconds())),
-        })
+            caption: format!("ends at {}", fit(&reader.show(&last), 80)),
+            times: times(grid),
+            steps: steps(run, grid),
+            verdicts: verdicts(report, grid),
+            played_on: grid.signals.played_on_from().map(|from| x_of(grid, from)),
+            ..Self::default()
+        };
+
+        let limits = checks(grid.signals, address);
+        if grid.signals.is_number(address) {
+            figure.add_line(grid, address, &limits)?;
+        } else {
+            figure.add_bands(grid, address, &limits);
+        }
+        Some(figure)
+    }
+
+    fn add_line(&mut self, grid: &Grid, address: &Address, limits: &[Limit]) -> Option<()> {
+        let reader = grid.signals.graph.reader(address);
+        let curve = Curve::of(grid, address);
+        let scale = Scale::of(reader.schema, [&curve], limits)?;
+        let y = |value: f64| tenth(TOP + HEIGHT_OF_LINE * (1.0 - scale.share(value)));
+
+        self.bottom = TOP + HEIGHT_OF_LINE;
+        self.caption += &range_in_words(&curve, reader);
+        self.lines = strokes(&curve, y);
+        let is_clear = |value: &f64| (0.12..0.88).contains(&scale.share(*value));
+        let between = scale.ticks(4).into_iter().filter(is_clear);
+        for value in between.chain([scale.low, scale.high]) {
+            self.heights.push(Mark {
+                at: y(value),
+                label: scale.label(value),
+            });
+        }
+
+        self.add_limits(grid, limits, y);
+        let is_checked = |column: usize| {
+            let mut made = limits.iter().filter_map(|limit| limit.made);
+            made.any(|made| grid.column(made.moment) == Some(column))
+        };
+        self.spots = curve
+            .lone_readings()
+            .filter(|(column, _)| !is_checked(*column))
+            .map(|(column, value)| Spot {
+                x: x(column),
+                y: y(value),
+                class: "reading",
+                symbol: "●",
+                title: reader.with_unit(reader.amount(value)),
+            })
+            .collect();
+        self.add_checks(grid, limits, |seen| seen.map_or(TOP, y));
+        Some(())
+    }
+
+    /// Only limits that reach the right edge are named there. Each check's own title names the rest.
+    fn add_limits(&mut self, grid: &Grid, limits: &[Limit], y: impl Fn(f64) -> f64) {
+        let mut named: Vec<(f64, &str)> = Vec::new();
+        for line in limit_lines(grid, limits) {
+            let y = y(line.level);
+            let words = line.limit.words.as_str();
+            let is_in_the_way = |it: &(f64, &str)| (it.0 - y).abs() < CROWDED || it.1 == words;
+            let mut label = String::new();
+            if *line.columns.end() == COLUMNS - 1 && !named.iter().any(is_in_the_way) {
+                named.push((y, words));
+                label = fit(words, 14);
+            }
+            self.limits.push(Level {
+                left: x(*line.columns.start()),
+                right: x(*line.columns.end()),
+                y,
+                label,
+            });
+        }
+    }
+
+    fn add_bands(&mut self, grid: &Grid, address: &Address, limits: &[Limit]) {
+        let reader = grid.signals.graph.reader(address);
+        let all = bands(grid, address);
+        self.bottom = TOP + HEIGHT_OF_BANDS;
+
+        for (index, band) in all.iter().enumerate() {
+            // A name may run on into a gap, or a single reading would have none.
+            let next = all.get(index + 1).map(|next| next.columns.start);
+            let room = (next.unwrap_or(COLUMNS + 90) - band.columns.start) / LETTER;
+            let title = fit(&reader.show(&band.value), 200);
+            self.blocks.push(Block {
+                left: x(band.columns.start),
+                width: band.columns.len() as f64,
+                label: fit(&title, if room > 3 { room - 1 } else { 0 }),
+                title,
+                is_off: band.value == false,
+            });
+        }
+        self.add_checks(grid, limits, |_| TOP + HEIGHT_OF_BANDS + 6.0);
+    }
+
+    fn add_checks(&mut self, grid: &Grid, limits: &[Limit], y: impl Fn(Option<f64>) -> f64) {
+        for limit in limits {
+            let Some(made) = limit.made else {
+                continue;
+            };
+            self.spots.push(Spot {
+                x: x_of(grid, made.moment),
+                y: y(made.height),
+                class: match made.result {
+                    CheckResult::Held => "held",
+                    CheckResult::Unknown => "unknown",
+                    CheckResult::Failed => "broken",
+                },
+                symbol: made.result.symbol(),
+                title: format!("{} at {}", limit.words, made.moment.at),
+            });
+        }
     }
 }
 
-/// Keeps every mark, and the labels of those that have room.
-fn spaced(marks: impl Iterator<Item = (f64, String)>) -> Vec<Mark> {
-    let mut labelled = f64::NEG_INFINITY;
-    let mark = |(at, label): (f64, String)| {
-        let has_room = (at - labelled).abs() >= CROWDED;
-        labelled = if has_room { at } else { labelled };
-        Mark {
-            at,
-            label: if has_room { label } else { String::new() },
+fn x(column: usize) -> f64 {
+    LEFT + column as f64
+}
+
+fn x_of(grid: &Grid, moment: Moment) -> f64 {
+    x(grid.nearest_column(moment))
+}
+
+fn tenth(place: f64) -> f64 {
+    (place * 10.0).round() / 10.0
+}
+
+fn range_in_words(curve: &Curve, reader: Reader) -> String {
+    match curve.range() {
+        Some((least, most)) if least < most => {
+            let most = reader.with_unit(reader.amount(most));
+            format!(", from {} to {most}", reader.amount(least))
         }
+        _ => String::new(),
+    }
+}
+
+/// The corners of the line, as one list for each stretch between gaps.
+fn strokes(curve: &Curve, y: impl Fn(f64) -> f64) -> Vec<String> {
+    let mut strokes = Vec::new();
+    let mut stroke = String::new();
+    for (column, swing) in curve.columns.iter().enumerate() {
+        let Some(swing) = swing else {
+            continue;
+        };
+        let is_last = curve.columns.get(column + 1).is_none_or(Option::is_none);
+        if !stroke.is_empty() && !is_last && swing.low == swing.high {
+            continue;
+        }
+
+        let mut heights = [swing.first, swing.low, swing.high, swing.last]
+            .map(&y)
+            .to_vec();
+        heights.dedup();
+        for height in heights {
+            // Writing to a string cannot fail.
+            let _ = write!(stroke, "{},{height} ", x(column));
+        }
+        if is_last {
+            strokes.push(std::mem::take(&mut stroke));
+        }
+    }
+    strokes
+}
+
+fn times(grid: &Grid) -> Vec<Mark> {
+    if grid.is_instant() {
+        return vec![Mark {
+            at: x(COLUMNS / 2),
+            label: format!("all at {}, in order", grid.window.start),
+        }];
+    }
+    let mark = |(time, label)| Mark {
+        at: x(grid.column_at(time)),
+        label,
     };
-    marks.map(mark).collect()
+    time_ticks(grid.window, 10).into_iter().map(mark).collect()
+}
+
+/// The end of each step after the start. Of those that end together, a failed one is named, or
+/// else the first.
+fn steps(run: &Run, grid: &Grid) -> Vec<Mark> {
+    let mut marks: Vec<Mark> = Vec::new();
+    for step in step_spans(run) {
+        let at = x_of(grid, step.to);
+        let is_crowded = marks.last().is_some_and(|last| at - last.at < CROWDED);
+
+        if step.status == StepStatus::Failed {
+            if is_crowded {
+                marks.pop();
+            }
+            let label = format!("✗{}", step.label);
+            marks.push(Mark { at, label });
+        } else if at > LEFT && !is_crowded {
+            let label = step.label;
+            marks.push(Mark { at, label });
+        }
+    }
+    marks
+}
+
+fn verdicts(report: &Report, grid: &Grid) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for (item, number) in report.assessment.items.iter().zip(1..) {
+        for verdict in item.counted.iter().map(|weighed| &weighed.verdict) {
+            if verdict.moment <= grid.window.end {
+                let frame = grid.signals.timeline.frame_at(verdict.moment);
+                let at = verdict.moment;
+                marks.push(Mark {
+                    at: x_of(grid, Moment { at, frame }),
+                    label: format!("item {number}: {}", verdict.signature()),
+                });
+            }
+        }
+    }
+    marks
 }

@@ -30,6 +30,15 @@ pub enum Headline {
 }
 
 impl Headline {
+    /// The worst first.
+    pub const ALL: [Self; 5] = [
+        Self::Failed,
+        Self::Incomplete,
+        Self::Rejected,
+        Self::NeedsReview,
+        Self::Verified,
+    ];
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Failed => "failed",

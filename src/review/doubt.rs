@@ -36,6 +36,8 @@ pub enum Doubt {
     ChangedByHand,
     /// The run was paused on a real clock, while the plant ran on.
     Paused,
+    /// The host's timers were held for this long during pauses, while its clock ran on.
+    TimersHeld(Ticks),
     /// The host's own runner ran its own copy of the file, which has this other hash.
     OtherText {
         hash: String,
@@ -80,6 +82,9 @@ impl Doubt {
         if run.paused > Ticks::ZERO {
             doubts.push(Self::Paused);
         }
+        if let Some(length) = run.timers_held_for() {
+            doubts.push(Self::TimersHeld(length));
+        }
         if let Some(hash) = other_text_of_host(run) {
             doubts.push(Self::OtherText { hash });
         }
@@ -100,6 +105,7 @@ impl Doubt {
             Self::GapInLog => "gapInLog",
             Self::ChangedByHand => "changedByHand",
             Self::Paused => "paused",
+            Self::TimersHeld(_) => "timersHeld",
             Self::OtherText { .. } => "otherText",
             Self::ChecksNothing => "checksNothing",
         }
@@ -118,6 +124,7 @@ impl Doubt {
             Self::GapInLog => run.id().to_owned(),
             Self::ChangedByHand => format!("{}/{}", run.id(), hand_writes(run).len()),
             Self::Paused => format!("{}/{}", run.id(), run.paused.0),
+            Self::TimersHeld(length) => format!("{}/{}", run.id(), length.0),
             Self::OtherText { hash } => hash.clone(),
             Self::ChecksNothing => String::new(),
         };
@@ -154,6 +161,10 @@ impl Doubt {
             Self::Paused => format!(
                 "this run was paused for {} on a real clock, while the plant ran on",
                 run.paused
+            ),
+            Self::TimersHeld(length) => format!(
+                "the host's timers were held for {length} while its clock ran on, so its blocks \
+                 lost those ticks"
             ),
             Self::OtherText { .. } => {
                 "the host ran its own copy of the file, which differs from this one".to_owned()

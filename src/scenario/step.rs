@@ -4,8 +4,8 @@
 //! stay as it is.
 
 use super::{Action, Check, Literal, Name, NameKind, Span, dotnet_number};
-use crate::model::Ticks;
 use crate::model::compare::canonical;
+use crate::model::{Ticks, tag};
 use crate::text::count;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +95,7 @@ impl Step {
         self.sentence(&self.target(), &self.argument_with(Literal::on_one_line))
     }
 
-    /// The summary without the block, or without the tag's folders.
+    /// The summary with a tag's path cut to its last parts, which tell it from the others.
     pub fn short_summary(&self) -> String {
         let target = self.target();
         let argument = self.argument_with(Literal::on_one_line);
@@ -107,7 +107,6 @@ impl Step {
         self.label.clone().unwrap_or_else(|| self.summary())
     }
 
-    /// This step's target without its block, or without the tag's folders.
     fn shortened<'a>(&self, target: &'a str) -> &'a str {
         let name = match &self.action {
             Action::Set(name, _) | Action::Drive(name, _) | Action::Read(name) => name,
@@ -116,13 +115,10 @@ impl Step {
             Action::Advance { .. } | Action::Settle { .. } | Action::Verify(_) => return target,
         };
 
-        let short = match name.kind {
-            NameKind::Tag => target.rsplit(['/', ']']).next(),
-            NameKind::Path | NameKind::Contract { .. } => {
-                target.split_once('.').map(|(_block, rest)| rest)
-            }
-        };
-        short.unwrap_or(target)
+        match name.kind {
+            NameKind::Tag => tag::short_path(target),
+            NameKind::Path | NameKind::Contract { .. } => target,
+        }
     }
 
     /// The step's argument, with each value in it spelt by `spell`.

@@ -59,7 +59,10 @@ impl<'a, 'lock> Stage<'a, 'lock> {
 
     /// With a `rewind`, the run begins as a replay.
     pub async fn play(mut self, rewind: Option<Rewind>) -> Played {
-        match self.play_until_cut(rewind).await {
+        let played = self.play_until_cut(rewind).await;
+        self.engine.release_timers().await;
+
+        match played {
             Ok(()) => Played::Last(self.engine.sink.hand_over()),
             Err(Cut::Halt(halt)) => {
                 debug!(%halt, "the session was cut short");

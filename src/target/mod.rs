@@ -21,6 +21,8 @@ mod terms;
 mod tests;
 mod trace;
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use crate::model::{Change, LogLine, MemberId, Reading, Secrets, Ticks};
@@ -88,6 +90,20 @@ pub trait Target {
         Err(Fault::Unknown(
             "this host's clock cannot be moved".to_owned(),
         ))
+    }
+
+    /// Holds the timers of a host on a real clock. Whoever calls this has to call
+    /// [`Target::release_timers`] in the end, even if this failed or was dropped.
+    async fn hold_timers(&mut self) -> Result<(), Fault> {
+        Err(Fault::Unknown(
+            "this host's timers cannot be held".to_owned(),
+        ))
+    }
+
+    /// Lets the timers go again, and waits for at most `patience`. It asks nothing of a host whose
+    /// timers we have not tried to hold.
+    async fn release_timers(&mut self, _patience: Duration) -> Result<(), Fault> {
+        Ok(())
     }
 
     /// Waits until there may be changes to take. Dropping the future loses nothing.

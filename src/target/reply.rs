@@ -29,6 +29,10 @@ pub enum Failure {
 }
 
 impl Reply {
+    pub fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
     pub fn is_redirect(&self) -> bool {
         (300..400).contains(&self.status)
     }

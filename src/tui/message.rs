@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use crossterm::event::KeyEvent;
+use crossterm::event::{KeyEvent, MouseEvent};
 
 use super::library_status::LibraryStatus;
 use super::theme::Tone;
@@ -33,6 +33,7 @@ pub enum Message {
     /// A key, and when it was read from the terminal.
     Key(KeyEvent, Instant),
     Paste(String),
+    Mouse(MouseEvent),
     Resize(u16, u16),
     /// A signal, or the end of the terminal.
     Interrupted,
@@ -46,25 +47,14 @@ pub enum Message {
     /// News of the first host of a dialect, outside any run.
     Live(&'static Dialect, LiveUpdate),
     Job(Ticket, JobNews),
-    Browsed {
-        folder: String,
-        entries: Result<Vec<TagEntry>, Fault>,
-    },
-    LogFetched(Result<Vec<LogLine>, Fault>),
+    Reply(Reply),
 
     LibraryStatus(LibraryStatus),
-    Loaded {
-        id: String,
-        marks: Marks,
-        /// The latest run, if there is one and it was asked for.
-        run: Option<Arc<Run>>,
-        /// The graph that was last seen for the scenario's topology.
-        graph: Option<Arc<Graph>>,
-    },
+    Loaded(Loaded),
     /// The verdicts and files of the scenario with this id, as they are on disk now.
     Current(String, Current),
-    VerdictSaved(Result<PathBuf, Failure>),
-    Compared(Result<(Box<Baseline>, Diff), Failure>),
+    /// The run with this id against its baseline.
+    Compared(String, Result<(Box<Baseline>, Diff), Failure>),
     /// The scenario as it is with its new step.
     Inserted(Result<Arc<Scenario>, Failure>),
     /// A report has been saved, and its text is ready for the clipboard.
@@ -74,6 +64,26 @@ pub enum Message {
     },
 }
 
+/// The answer to an effect that one screen asked for.
+pub enum Reply {
+    Browsed {
+        folder: String,
+        entries: Result<Vec<TagEntry>, Fault>,
+    },
+    LogFetched(Result<Vec<LogLine>, Fault>),
+    VerdictSaved(Result<PathBuf, Failure>),
+}
+
+/// What is stored for a scenario.
+pub struct Loaded {
+    pub id: String,
+    pub marks: Marks,
+    /// The latest run, if there is one and it was asked for.
+    pub run: Option<Arc<Run>>,
+    /// The graph that was last seen for the scenario's topology.
+    pub graph: Option<Arc<Graph>>,
+}
+
 /// What becomes of a [`HostJob`], in the order in which it happens.
 pub enum JobNews {
     /// An update of the session that [`HostJob::Play`] started.
@@ -81,7 +91,7 @@ pub enum JobNews {
     /// A suite has begun the scenario with this id.
     ScenarioBegan(String),
     /// An update of a run of a suite. Several runs may be under way at once, one on each host.
-    ScenarioRun { id: String, update: Update },
+    ScenarioRun(Update),
     ScenarioEnded {
         id: String,
         standing: Standing,

@@ -1,107 +1,210 @@
-//! Sends the difference between two screens, and keeps live values within a budget of bytes.
+//! What every screen and dialog is, to the app that stacks them.
 
-use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use crossterm::QueueableCommand;
-use crossterm::terminal::{Clear, ClearType};
-use ratatui::backend::{Backend, CrosstermBackend};
+use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 
-const BYTES_PER_SECOND: f64 = 3500.0;
-const BURST: f64 = 2500.0;
-const SHORTEST_GAP: Duration = Duration::from_millis(50);
-/// What follows this soon after a key is taken for its answer, and is not held back for long.
-const ANSWER: Duration = Duration::from_millis(250);
-const ANSWER_GAP: Duration = Duration::from_millis(15);
+use super::action::{Action, Offer, Refusal};
+use super::message::Reply;
+use super::shared::Shared;
+use crate::scenario::Dialect;
 
-pub struct Screen<W> {
-    pub out: W,
-    shown: Buffer,
-    credit: f64,
-    drawn_at: Instant,
-    key_at: Instant,
+/// What an action leads to, or why it was refused.
+pub type Outcome = Result<Next, Refusal>;
+
+/// What becomes of the stack of screens after an action.
+pub enum Next {
+    Stay,
+    /// Put a screen on top.
+    Open(Box<dyn AnyScreen>),
+    /// Take the top screen away.
+    Close,
+    /// Take the top screen away, and then do this.
+    CloseThen(Sequel),
+    /// Take the top screen away, and hand this choice to the one beneath.
+    CloseWith(Option<String>),
+    /// Take the top screen away, and do the action of the one beneath that has this `about`.
+    CloseAndPerform(&'static str),
+    /// Start over with this screen at the bottom, and these over it.
+    Reset(Box<dyn AnyScreen>, Vec<Box<dyn AnyScreen>>),
+    /// Open the selected scenario, if it is the library that is on top.
+    EnterScenario,
+    Help,
+    Palette,
+    Quit,
 }
 
-impl<W: Write> Screen<W> {
-    pub fn new(out: W) -> Self {
-        Self {
-            out,
-            shown: Buffer::default(),
-            credit: BURST,
-            drawn_at: Instant::now(),
-            key_at: Instant::now(),
-        }
-    }
-
-    pub fn key_pressed(&mut self) {
-        self.key_at = Instant::now();
-    }
-
-    /// When the last screen was handed to the terminal.
-    pub fn drawn_at(&self) -> Instant {
-        self.drawn_at
-    }
-
-    /// The next screen is drawn whole.
-    pub fn forget(&mut self) {
-        self.shown = Buffer::default();
-    }
-
-    /// When the next screen may be sent. One that is still being filled in gets a moment, so that it does not flicker.
-    pub fn ready_at(&self, is_filling: bool) -> Instant {
-        match self.drawn_at.checked_duration_since(self.key_at) {
-            None if is_filling => self.key_at + ANSWER_GAP,
-            None => self.key_at,
-            Some(since_key) if since_key < ANSWER => self.drawn_at + ANSWER_GAP,
-            Some(_) => {
-                self.drawn_at
-                    + SHORTEST_GAP.max(Duration::from_secs_f64(
-                        (-self.credit).max(0.0) / BYTES_PER_SECOND,
-                    ))
-            }
-        }
-    }
-
-    /// A screen that is the same as the last writes nothing.
-    pub fn show(&mut self, next: Buffer) -> io::Result<()> {
-        let mut bytes = Vec::new();
-        if next.area != self.shown.area {
-            bytes.queue(Clear(ClearType::All))?;
-            self.shown = Buffer::empty(next.area);
-        }
-        let changes = self.shown.diff(&next);
-        if !changes.is_empty() {
-            CrosstermBackend::new(&mut bytes).draw(changes.into_iter())?;
-        }
-        let cost = if self.key_at.elapsed() < ANSWER {
-            0.0
-        } else {
-            bytes.len() as f64
-        };
-        self.credit = (self.credit + self.drawn_at.elapsed().as_secs_f64() * BYTES_PER_SECOND)
-            .min(BURST)
-            - cost;
-        (self.shown, self.drawn_at) = (next, Instant::now());
-        self.out.write_all(&bytes)?;
-        self.out.flush()
+impl Next {
+    pub fn open(screen: impl Screen) -> Self {
+        Self::Open(Box::new(screen))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// What happens once a dialog has been answered.
+pub type Sequel = Box<dyn FnOnce(&mut Shared) -> Outcome>;
 
-    #[test]
-    fn a_large_screen_is_paid_for_before_the_next_unless_a_key_asks_for_that() {
-        let mut screen = Screen::new(Vec::new());
-        screen.key_at -= 2 * ANSWER;
-        screen
-            .show(Buffer::with_lines(vec!["█".repeat(80); 24]))
-            .unwrap();
-        let owed = (screen.ready_at(false) - screen.drawn_at).as_secs_f64();
-        assert!((screen.out.len() as f64 - BURST) / owed < 5000.0);
-        screen.key_pressed();
-        assert!(screen.ready_at(false) <= Instant::now() + ANSWER_GAP);
+/// Typing, as a text field takes it.
+#[derive(Clone, Copy)]
+pub enum Typing<'a> {
+    Key(KeyEvent),
+    Paste(&'a str),
+}
+
+/// One screen or dialog, with its own state, keys and drawing.
+///
+/// Nothing here may wait or do I/O. A screen changes [`Shared`], and asks it for effects.
+pub trait Screen: Sized + 'static {
+    /// A dialog is drawn over the screen beneath it, and a screen instead of it.
+    const IS_DIALOG: bool = false;
+
+    /// All that keys can do here. Of two actions with one key, the first has it.
+    fn actions(&self, shared: &Shared) -> Vec<Action<Self>>;
+
+    /// The keys that are most worth knowing now, the best first, separated by spaces. The hint row
+    /// shows as many as it has room for, of those whose action is possible.
+    fn hinted_keys(&self, shared: &Shared) -> String;
+
+    fn draw(&mut self, area: Rect, buffer: &mut Buffer, shared: &Shared);
+
+    /// Moves the selection or the text by some rows.
+    fn move_by(&mut self, _rows: isize, _shared: &mut Shared) {}
+
+    /// Whether a text field has the keyboard, so that letters are text and not commands.
+    fn is_typing(&self) -> bool {
+        false
+    }
+
+    /// Takes a key that has no action, or a paste. A screen with no text field ignores it.
+    fn take_typing(&mut self, _typing: Typing, _shared: &mut Shared) -> Outcome {
+        Ok(Next::Stay)
+    }
+
+    fn take_mouse(&mut self, _event: MouseEvent, _shared: &mut Shared) -> Outcome {
+        Ok(Next::Stay)
+    }
+
+    /// Takes what was chosen in a dialog that this screen opened.
+    fn take_choice(&mut self, _choice: Option<String>, _shared: &mut Shared) {}
+
+    /// Takes the answer to an effect. Each screen on the stack is offered every answer.
+    fn take_reply(&mut self, _reply: &Reply, _shared: &mut Shared) -> Next {
+        Next::Stay
+    }
+
+    /// Whether keys must wait, because what they would act on is still being read or written.
+    fn is_busy(&self) -> bool {
+        false
+    }
+
+    /// The path of the member that the user has pointed at, if they have.
+    fn pointed_member(&self, _shared: &Shared) -> Option<String> {
+        None
+    }
+
+    /// The names that this screen shows live values of. Only a host that must be polled needs them.
+    /// `None` if it is only passing over scenarios, which is no reason to contact such a host.
+    fn live_names(&self, shared: &Shared) -> Option<Vec<String>> {
+        shared.selected.as_ref().map(|open| open.tiles.clone())
+    }
+
+    /// The kind of host that the top row names while this screen is in sight.
+    fn dialect(&self, shared: &Shared) -> &'static Dialect {
+        shared.host().dialect
+    }
+
+    /// Is told when the screen, as it is now, went to the terminal.
+    fn was_shown(&mut self, _at: Instant) {}
+}
+
+/// A [`Screen`] of any type, so that the app can stack them.
+pub trait AnyScreen {
+    fn is_dialog(&self) -> bool;
+    fn offers(&self, shared: &Shared) -> Vec<Offer>;
+    /// Does the first action that `is_wanted` picks. `None` if it picks none.
+    fn perform(
+        &mut self,
+        is_wanted: &dyn Fn(&Offer) -> bool,
+        shared: &mut Shared,
+    ) -> Option<Outcome>;
+    fn hinted_keys(&self, shared: &Shared) -> String;
+    fn draw(&mut self, area: Rect, buffer: &mut Buffer, shared: &Shared);
+    fn is_typing(&self) -> bool;
+    fn take_typing(&mut self, typing: Typing, shared: &mut Shared) -> Outcome;
+    fn take_mouse(&mut self, event: MouseEvent, shared: &mut Shared) -> Outcome;
+    fn take_choice(&mut self, choice: Option<String>, shared: &mut Shared);
+    fn take_reply(&mut self, reply: &Reply, shared: &mut Shared) -> Next;
+    fn is_busy(&self) -> bool;
+    fn live_names(&self, shared: &Shared) -> Option<Vec<String>>;
+    fn dialect(&self, shared: &Shared) -> &'static Dialect;
+    fn was_shown(&mut self, at: Instant);
+}
+
+impl<S: Screen> AnyScreen for S {
+    fn is_dialog(&self) -> bool {
+        S::IS_DIALOG
+    }
+
+    fn offers(&self, shared: &Shared) -> Vec<Offer> {
+        let actions = self.actions(shared).into_iter();
+        actions.map(|action| action.offer).collect()
+    }
+
+    fn perform(
+        &mut self,
+        is_wanted: &dyn Fn(&Offer) -> bool,
+        shared: &mut Shared,
+    ) -> Option<Outcome> {
+        let mut actions = self.actions(shared).into_iter();
+        let action = actions.find(|action| is_wanted(&action.offer))?;
+        Some(match action.offer.refusal {
+            Some(refusal) => Err(refusal),
+            None => (action.handler)(self, shared),
+        })
+    }
+
+    fn hinted_keys(&self, shared: &Shared) -> String {
+        Screen::hinted_keys(self, shared)
+    }
+
+    fn draw(&mut self, area: Rect, buffer: &mut Buffer, shared: &Shared) {
+        Screen::draw(self, area, buffer, shared);
+    }
+
+    fn is_typing(&self) -> bool {
+        Screen::is_typing(self)
+    }
+
+    fn take_typing(&mut self, typing: Typing, shared: &mut Shared) -> Outcome {
+        Screen::take_typing(self, typing, shared)
+    }
+
+    fn take_mouse(&mut self, event: MouseEvent, shared: &mut Shared) -> Outcome {
+        Screen::take_mouse(self, event, shared)
+    }
+
+    fn take_choice(&mut self, choice: Option<String>, shared: &mut Shared) {
+        Screen::take_choice(self, choice, shared);
+    }
+
+    fn take_reply(&mut self, reply: &Reply, shared: &mut Shared) -> Next {
+        Screen::take_reply(self, reply, shared)
+    }
+
+    fn is_busy(&self) -> bool {
+        Screen::is_busy(self)
+    }
+
+    fn live_names(&self, shared: &Shared) -> Option<Vec<String>> {
+        Screen::live_names(self, shared)
+    }
+
+    fn dialect(&self, shared: &Shared) -> &'static Dialect {
+        Screen::dialect(self, shared)
+    }
+
+    fn was_shown(&mut self, at: Instant) {
+        Screen::was_shown(self, at);
     }
 }

@@ -49,6 +49,7 @@ pub struct Settings {
     pub verify_timeout: Option<f64>,
     pub theme: Option<String>,
     pub ascii: Option<bool>,
+    pub mouse: Option<bool>,
     pub by: Option<String>,
     pub keep_runs: Option<usize>,
 }
@@ -87,6 +88,7 @@ impl Settings {
             verify_timeout: self.verify_timeout.or(below.verify_timeout),
             theme: self.theme.or(below.theme),
             ascii: self.ascii.or(below.ascii),
+            mouse: self.mouse.or(below.mouse),
             by: self.by.or(below.by),
             keep_runs: self.keep_runs.or(below.keep_runs),
         }
@@ -104,6 +106,7 @@ impl Settings {
             verify_timeout: variable("VERIFY_TIMEOUT")?,
             theme: variable("THEME")?,
             ascii: switch("ASCII")?,
+            mouse: switch("MOUSE")?,
             by: variable("BY")?,
             keep_runs: variable("KEEP_RUNS")?,
         })

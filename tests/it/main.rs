@@ -18,6 +18,8 @@ mod json_shapes;
 mod jython;
 mod logging;
 mod mock;
+#[cfg(unix)]
+mod mouse;
 mod picture;
 mod plc;
 mod proxy;

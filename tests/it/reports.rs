@@ -140,7 +140,7 @@ fn html_plots_each_watched_member_with_its_marks() {
     let page = project.read("results/page.html");
 
     for (markup, count) in [
-        ("<polyline", 3),
+        ("<polyline", 2),
         ("<line class=\"limit\"", 1),
         ("<line class=\"step\"", 6),
         ("<path class=\"moment\"", 3),

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::{Project, Terminal, signal, until};
 
-fn is_as_it_was(terminal: &mut Terminal) {
+fn assert_given_back(terminal: &mut Terminal) {
     terminal.until("the shell's screen", |display| {
         let screen = display.parser.screen();
         !screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste()
@@ -26,7 +26,7 @@ fn a_scenario_is_stepped_judged_and_exported() {
         .sees("→  2")
         .press("cvp\re\rq");
     assert_eq!(terminal.exit_code(), 0);
-    is_as_it_was(&mut terminal);
+    assert_given_back(&mut terminal);
     let report = project.read(&project.files("results")[0]);
     assert!(
         report.contains("# warm-up: verified") && report.contains("- [x] The room warms"),
@@ -59,12 +59,12 @@ fn a_signal_or_ctrl_c_saves_the_run_and_gives_the_terminal_back() {
         let mut terminal = Terminal::open(&project, "play warm-up --demo");
         terminal.sees("19.0 °C").press("n").sees("paused");
         if name == "Ctrl-C" {
-            _ = terminal.press("\x03")
+            terminal.press("\x03");
         } else {
-            signal(terminal.pid(), name)
+            signal(terminal.pid(), name);
         }
         assert_eq!(terminal.exit_code(), 130);
-        is_as_it_was(&mut terminal);
+        assert_given_back(&mut terminal);
         assert_eq!(
             project.run("report --format json").json()["error"],
             "the player was interrupted"
@@ -89,7 +89,7 @@ fn ctrl_z_gives_the_terminal_back_and_the_player_returns() {
             display.parser.screen().alternate_screen()
         })
         .press("r")
-        .sees("✓ passed");
+        .sees("passed, ");
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn a_second_player_is_told_who_has_the_host_and_watches_without_disturbing() {
         .sees("18.0 °C")
         .press("r")
         .sees("is busy");
-    first.press("c").sees("✓ passed");
+    first.press("c").sees("passed, ");
     second.sees("20.1 °C");
     until("one run alone", || {
         project.files(".stepdeck/runs").len() == 1
@@ -168,7 +168,7 @@ fn a_yes_that_is_typed_ahead_writes_nothing_to_a_plc() {
         .sees("before the question");
     assert!(project.files(".stepdeck/runs").is_empty());
 
-    terminal.press("y").sees("✓ passed");
+    terminal.press("y").sees("passed, ");
 }
 
 #[test]
@@ -220,7 +220,7 @@ fn a_huge_paste_is_refused_by_name_and_ctrl_c_still_quits() {
         terminal.press(&paste).press("\x03");
 
         assert_eq!(terminal.exit_code(), 130);
-        is_as_it_was(&mut terminal);
+        assert_given_back(&mut terminal);
     }
 }
 
@@ -269,5 +269,5 @@ fn the_player_refuses_an_open_scenario_while_another_file_has_its_id() {
     terminal
         .loses("warm-up.json has the id")
         .press("r")
-        .sees("✓ passed");
+        .sees("passed, ");
 }

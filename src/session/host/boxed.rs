@@ -4,6 +4,8 @@
 //! with their futures boxed. A method that is added to `Target` has to be passed on here, even if
 //! it has a default.
 
+use std::time::Duration;
+
 use futures_util::future::LocalBoxFuture;
 use serde_json::Value;
 
@@ -40,6 +42,14 @@ impl Target for BoxedTarget {
         self.0.move_clock(span).await
     }
 
+    async fn hold_timers(&mut self) -> Result<(), Fault> {
+        self.0.hold_timers().await
+    }
+
+    async fn release_timers(&mut self, patience: Duration) -> Result<(), Fault> {
+        self.0.release_timers(patience).await
+    }
+
     async fn changed(&mut self) -> Result<(), Fault> {
         self.0.changed().await
     }
@@ -69,6 +79,8 @@ trait DynTarget {
     fn write<'a>(&'a mut self, member: MemberId, json: &'a str) -> Answer<'a, Ack>;
     fn read(&mut self, member: MemberId) -> Answer<'_, Option<Reading>>;
     fn move_clock(&mut self, span: Option<Ticks>) -> Answer<'_, ()>;
+    fn hold_timers(&mut self) -> Answer<'_, ()>;
+    fn release_timers(&mut self, patience: Duration) -> Answer<'_, ()>;
     fn changed(&mut self) -> Answer<'_, ()>;
     fn take_changes(&mut self) -> Vec<Change>;
     fn take_log(&mut self) -> LocalBoxFuture<'_, Vec<LogLine>>;
@@ -95,6 +107,14 @@ impl<T: Target> DynTarget for T {
 
     fn move_clock(&mut self, span: Option<Ticks>) -> Answer<'_, ()> {
         Box::pin(Target::move_clock(self, span))
+    }
+
+    fn hold_timers(&mut self) -> Answer<'_, ()> {
+        Box::pin(Target::hold_timers(self))
+    }
+
+    fn release_timers(&mut self, patience: Duration) -> Answer<'_, ()> {
+        Box::pin(Target::release_timers(self, patience))
     }
 
     fn changed(&mut self) -> Answer<'_, ()> {

@@ -4,6 +4,7 @@
 //! in what happened between those reads, and cost the run no request of its own.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::Value;
 use tokio::sync::watch;
@@ -77,6 +78,14 @@ impl<T> WithPolls<T> {
 
 #[deny(clippy::missing_trait_methods)]
 impl<T: Target> Target for WithPolls<T> {
+    async fn hold_timers(&mut self) -> Result<(), Fault> {
+        self.target.hold_timers().await
+    }
+
+    async fn release_timers(&mut self, patience: Duration) -> Result<(), Fault> {
+        self.target.release_timers(patience).await
+    }
+
     async fn changed(&mut self) -> Result<(), Fault> {
         tokio::select! {
             changed = self.target.changed() => changed?,

@@ -3,4 +3,5 @@
 mod debugging;
 mod keeping;
 mod steps;
+mod timers;
 mod watching;

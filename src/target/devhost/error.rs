@@ -66,6 +66,12 @@ pub enum Lost {
     DidNotRecycle { host: String },
     #[error("the DevHost at {host} did not come back. See its console")]
     DidNotComeBack { host: String },
+    #[error(
+        "the DevHost at {host} is still paused, as far as stepdeck knows: {cause}. Resume it with \
+         `curl -X POST http://{host}/api/control/resume`, or reset it with `stepdeck run ID \
+         --restart`"
+    )]
+    StillPaused { host: String, cause: String },
 
     #[error("someone else has taken the host: {reason}")]
     Taken { reason: String },
@@ -125,6 +131,8 @@ pub enum Refused {
 /// The step could not find out, and the host can still be used.
 #[derive(Debug, thiserror::Error)]
 pub enum Unknown {
+    #[error("the host did not hold its timers, so the plant runs on: {reason}")]
+    NotPaused { reason: String },
     #[error(
         "the blocks never go idle, so the host cannot move its clock. Look for blocks that message \
          each other without end"

@@ -19,7 +19,7 @@ use crate::report::{Format, ReportSet};
 use crate::review::{Draft, ItemReview, Verdict};
 use crate::scenario::{Scenario, Source};
 use crate::tui::library_status::LibraryStatus;
-use crate::tui::message::{Failure, FileTask, Message, Subject};
+use crate::tui::message::{Failure, FileTask, Loaded, Message, Reply, Subject};
 use crate::tui::theme::Tone;
 use crate::workspace::{Baseline, Workspace};
 
@@ -111,14 +111,18 @@ impl FileWorker {
                 let saved = self.save_verdict(&run, &item, draft);
                 // The player has the new verdict by the time it hears that it was saved.
                 self.load_current(&run.scenario);
-                self.outbox.send(Message::VerdictSaved(saved));
+                self.outbox.send(Message::Reply(Reply::VerdictSaved(saved)));
             }
             FileTask::Export {
                 subject,
                 format,
                 copy,
             } => self.export(subject, format, copy),
-            FileTask::Compare(run) => self.outbox.send(Message::Compared(self.compare(&run))),
+            FileTask::Compare(run) => {
+                let compared = self.compare(&run);
+                self.outbox
+                    .send(Message::Compared(run.id().to_owned(), compared));
+            }
             FileTask::Insert {
                 scenario,
                 graph,
@@ -139,12 +143,12 @@ impl FileWorker {
             .and_then(|topology| workspace.configuration(topology, self.is_demo));
         let run = if with_run { workspace.latest(id) } else { None };
 
-        self.outbox.send(Message::Loaded {
+        self.outbox.send(Message::Loaded(Loaded {
             id: id.clone(),
             marks: workspace.marks(id),
             run: run.map(Arc::new),
             graph: configuration.map(|configuration| configuration.graph),
-        });
+        }));
         self.load_current(scenario);
     }
 

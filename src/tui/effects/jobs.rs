@@ -275,10 +275,7 @@ impl JobWorker {
                 self.tell(ticket, ended);
             }
         };
-        let observer = |position, update| {
-            let id = id_at(position);
-            self.tell(ticket, JobNews::ScenarioRun { id, update });
-        };
+        let observer = |_, update| self.tell(ticket, JobNews::ScenarioRun(update));
 
         suite
             .run_watched(&self.workspace, &self.hosts, &progress, &observer)

@@ -15,7 +15,8 @@ use std::time::{Duration, Instant};
 
 use tokio::runtime::{Builder, Handle, Runtime};
 
-use super::message::{Effect, FileTask, Message, TerminalJob};
+use super::app::Leaving;
+use super::message::{Effect, FileTask, Message, Reply, TerminalJob};
 use super::theme::Tone;
 use crate::model::Graph;
 use crate::scenario::Dialect;
@@ -29,13 +30,6 @@ use outbox::Outbox;
 const RUN_PATIENCE: Duration = Duration::from_millis(700);
 /// How much longer it waits for files to be written, unless the player was interrupted.
 const FILE_PATIENCE: Duration = Duration::from_secs(21);
-
-/// Why the player ends.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Leaving {
-    Closed,
-    Interrupted,
-}
 
 pub struct Effects {
     workspace: Arc<Workspace>,
@@ -148,7 +142,7 @@ impl Effects {
 
         self.runtime.spawn(async move {
             let entries = host.browse(&folder).await;
-            outbox.send(Message::Browsed { folder, entries });
+            outbox.send(Message::Reply(Reply::Browsed { folder, entries }));
         });
     }
 
@@ -158,7 +152,7 @@ impl Effects {
 
         self.runtime.spawn(async move {
             let lines = host.log(&source, &graph).await;
-            outbox.send(Message::LogFetched(lines));
+            outbox.send(Message::Reply(Reply::LogFetched(lines)));
         });
     }
 

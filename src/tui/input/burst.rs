@@ -29,7 +29,9 @@ impl Burst {
 
     /// Takes what arrived in one read, and gives back what need not wait for the end of a burst.
     pub fn take(&mut self, inputs: Vec<Input>) -> Vec<Input> {
-        if !self.is_under_way() && inputs.len() < FEWEST_KEYS {
+        // A wheel sends its reports as fast as a paste sends keys, so only the keys are counted.
+        let keys = inputs.iter().filter(|input| matches!(input, Input::Key(_)));
+        if !self.is_under_way() && keys.count() < FEWEST_KEYS {
             return inputs;
         }
 
@@ -37,6 +39,8 @@ impl Burst {
         for input in inputs {
             match input {
                 Input::Key(key) if key != ctrl_c() => self.hold(key),
+                // A touch of the mouse must not cut a paste in two, and make keys of its end.
+                Input::Mouse(_) => ready.push(input),
                 other => {
                     ready.extend(self.end());
                     ready.push(other);
@@ -89,12 +93,42 @@ fn character(key: &KeyEvent) -> Option<char> {
 
 #[cfg(test)]
 mod tests {
+    use crossterm::event::{MouseEvent, MouseEventKind};
+
     use super::*;
 
     fn keys(text: &str) -> Vec<Input> {
         text.chars()
             .map(|c| Input::Key(KeyCode::Char(c).into()))
             .collect()
+    }
+
+    const WHEEL: Input = Input::Mouse(MouseEvent {
+        kind: MouseEventKind::ScrollDown,
+        column: 0,
+        row: 0,
+        modifiers: KeyModifiers::NONE,
+    });
+
+    #[test]
+    fn a_spinning_wheel_is_no_paste_and_holds_no_key_back() {
+        let mut inputs = vec![WHEEL; 2000];
+        inputs.extend(keys("rvp"));
+
+        let mut burst = Burst::default();
+        assert_eq!(burst.take(inputs.clone()), inputs);
+        assert!(!burst.is_under_way());
+    }
+
+    #[test]
+    fn the_mouse_does_not_end_a_paste() {
+        let mut burst = Burst::default();
+        let prose = "every verdict passes ".repeat(10);
+
+        assert_eq!(burst.take(keys(&prose)), []);
+        assert_eq!(burst.take(vec![WHEEL]), [WHEEL]);
+        assert_eq!(burst.take(keys("q")), []);
+        assert_eq!(burst.end(), [Input::Paste(prose + "q")]);
     }
 
     #[test]

@@ -1,11 +1,12 @@
-//! Turns a terminal's bytes into keys and pastes, however a slow link has cut them up.
+//! Turns a terminal's bytes into keys, pastes and mouse reports, however a slow link has cut
+//! them up.
 //!
 //! An arrow key sends the same bytes as `Esc`, `[` and `A` typed one after the other, and only time
 //! tells them apart. This module decides where a key ends, and `terminput` says which key it is.
 
 use std::time::Duration;
 
-use crossterm::event::KeyEvent;
+use crossterm::event::{Event, KeyEvent, MouseEvent, MouseEventKind};
 
 use super::{Input, MAX_TEXT_BYTES, ctrl_c};
 
@@ -18,7 +19,11 @@ const ESC: u8 = 0x1b;
 const CTRL_C: u8 = 0x03;
 const PASTE_START: &[u8] = b"\x1b[200~";
 const PASTE_END: &[u8] = b"\x1b[201~";
-/// No key has a longer sequence.
+/// A mouse report is `ESC [ < button ; column ; row`, and then `M`, or `m` for a release.
+const MOUSE_START: &[u8] = b"\x1b[<";
+/// A terminal that does not know that form sends this, and then three bytes that look like keys.
+const OLD_MOUSE_START: &[u8] = b"\x1b[M";
+/// No key or mouse report has a longer sequence.
 const MAX_SEQUENCE_BYTES: usize = 32;
 
 #[derive(Default)]
@@ -34,7 +39,12 @@ pub struct Decoder {
 impl Decoder {
     /// Whether it is in the middle of a key or a paste, so that it must be told of silence.
     pub fn is_unfinished(&self) -> bool {
-        !self.pending.is_empty() || self.paste.is_some()
+        self.is_inside_key() || self.paste.is_some()
+    }
+
+    /// Nobody types the start of a mouse report, so its rest is expected however late it is.
+    fn is_inside_key(&self) -> bool {
+        !self.pending.is_empty() && !self.pending.starts_with(MOUSE_START)
     }
 
     pub fn feed(&mut self, bytes: &[u8]) -> Vec<Input> {
@@ -59,7 +69,9 @@ impl Decoder {
         }
 
         if length >= LATEST {
-            self.forget_pending();
+            if self.is_inside_key() {
+                self.forget_pending();
+            }
             self.end_paste();
         }
 
@@ -76,9 +88,9 @@ impl Decoder {
         }
 
         self.pending.push(byte);
-        match progress(&self.pending) {
+        match self.progress() {
             Progress::Unfinished => {}
-            Progress::Complete => self.complete_key(),
+            Progress::Complete => self.complete_sequence(),
             Progress::Broken => {
                 self.pending.pop();
                 let began_earlier = !self.pending.is_empty();
@@ -95,7 +107,15 @@ impl Decoder {
         }
     }
 
-    fn complete_key(&mut self) {
+    fn progress(&self) -> Progress {
+        // An `M` after an `Esc` that has stood alone is more likely typed, and so are the next keys.
+        if self.pending == OLD_MOUSE_START && self.passed_on > 0 {
+            return Progress::Broken;
+        }
+        progress(&self.pending)
+    }
+
+    fn complete_sequence(&mut self) {
         // A tail that comes after its `Esc` has acted is dropped. It was not typed, and the key
         // that it stands for was meant for the screen that the `Esc` has left.
         let is_late = self.passed_on > 0;
@@ -103,7 +123,7 @@ impl Decoder {
         if self.pending == PASTE_START {
             self.paste = Some(Paste::default());
         } else if !is_late {
-            self.decoded.extend(key(&self.pending).map(Input::Key));
+            self.decoded.extend(input(&self.pending));
         }
         self.forget_pending();
     }
@@ -132,7 +152,8 @@ enum Progress {
     Broken,
 }
 
-/// How far these bytes are on the way to being one key. All but the last were `Unfinished`.
+/// How far these bytes are on the way to being one key or mouse report. All but the last were
+/// `Unfinished`.
 fn progress(bytes: &[u8]) -> Progress {
     match bytes {
         _ if could_be_typed(bytes) => Progress::Unfinished,
@@ -142,6 +163,18 @@ fn progress(bytes: &[u8]) -> Progress {
         [ESC, b'O', b'A'..=b'F' | b'H' | b'P'..=b'S'] => Progress::Complete,
         // F1 to F5 on the Linux console.
         [ESC, b'[', b'[', b'A'..=b'E'] => Progress::Complete,
+        // A mouse report, in the form that was asked for.
+        [ESC, b'[', b'<'] => Progress::Unfinished,
+        [ESC, b'[', b'<', .., last] => match last {
+            // Some terminals give a place below zero for a drag that has left the window.
+            b'0'..=b';' | b'-' if bytes.len() < MAX_SEQUENCE_BYTES => Progress::Unfinished,
+            b'M' | b'm' => Progress::Complete,
+            _ => Progress::Broken,
+        },
+        // A mouse report in the old form.
+        [ESC, b'[', b'M', .., CTRL_C | ESC] => Progress::Broken,
+        [ESC, b'[', b'M', _, _, _] => Progress::Complete,
+        [ESC, b'[', b'M', ..] => Progress::Unfinished,
         // Every other key has numbers, and then a letter or a sign that ends it.
         [ESC, b'[', b'0'..=b'9'] => Progress::Unfinished,
         [ESC, b'[', b'0'..=b'9', .., last] => match last {
@@ -163,11 +196,42 @@ fn could_be_typed(bytes: &[u8]) -> bool {
     matches!(bytes, [ESC] | [ESC, b'[' | b'O'] | [ESC, b'[', b'['])
 }
 
+/// What a complete sequence stands for, if it is anything that the player takes.
+fn input(bytes: &[u8]) -> Option<Input> {
+    if bytes.starts_with(MOUSE_START) {
+        return mouse(bytes).map(Input::Mouse);
+    }
+    // The old form cannot name every cell, nor the button that was released.
+    if bytes.starts_with(OLD_MOUSE_START) {
+        return None;
+    }
+    key(bytes).map(Input::Key)
+}
+
 /// `None` for a sequence that is no key.
 fn key(bytes: &[u8]) -> Option<KeyEvent> {
+    parse(bytes)?.as_key_press_event()
+}
+
+/// `None` for plain motion, and for a report that is malformed or names no cell.
+fn mouse(bytes: &[u8]) -> Option<MouseEvent> {
+    // Cells count from 1, and `terminput` overflows on a 0.
+    let numbers = std::str::from_utf8(&bytes[MOUSE_START.len()..bytes.len() - 1]).ok()?;
+    let mut coordinates = numbers.split(';').skip(1);
+    if coordinates.any(|number| number.parse() == Ok(0_u16)) {
+        return None;
+    }
+
+    let mouse = parse(bytes)?.as_mouse_event()?;
+    if mouse.kind == MouseEventKind::Moved {
+        return None;
+    }
+    Some(mouse)
+}
+
+fn parse(bytes: &[u8]) -> Option<Event> {
     let event = terminput::Event::parse_from(bytes).ok()??;
-    let event = terminput_crossterm::to_crossterm(event).ok()?;
-    event.as_key_press_event()
+    terminput_crossterm::to_crossterm(event).ok()
 }
 
 /// What the terminal has sent since it marked the start of a paste.
@@ -209,6 +273,7 @@ impl Paste {
 #[cfg(test)]
 mod tests {
     use crossterm::event::KeyCode::{self, Char, Esc};
+    use crossterm::event::{KeyModifiers, MouseButton};
 
     use super::*;
 
@@ -281,10 +346,77 @@ mod tests {
 
     #[test]
     fn ctrl_c_gets_through_whatever_is_unfinished() {
-        for unfinished in [&b"\x1b["[..], b"\x1b[12", b"\xe6", b"\x1b[200~text"] {
+        let beginnings: [&[u8]; 6] = [
+            b"\x1b[",
+            b"\x1b[12",
+            b"\x1b[<0;1",
+            b"\x1b[M ",
+            b"\xe6",
+            b"\x1b[200~text",
+        ];
+        for unfinished in beginnings {
             let inputs = decode(&[unfinished, b"\x03"], PAUSE);
             assert_eq!(inputs.last(), Some(&Input::Key(ctrl_c())));
         }
+    }
+
+    /// What the mouse did in the cell that a terminal calls column 300 of row 7.
+    fn at_cell(kind: MouseEventKind, modifiers: KeyModifiers) -> Input {
+        Input::Mouse(MouseEvent {
+            kind,
+            column: 299,
+            row: 6,
+            modifiers,
+        })
+    }
+
+    #[test]
+    fn clicks_drags_and_the_wheel_are_decoded_a_byte_at_a_time() {
+        use MouseEventKind::{Down, Drag, ScrollDown, ScrollUp, Up};
+        let plain = KeyModifiers::NONE;
+        let reports = [
+            ("\x1b[<0;300;7M", Down(MouseButton::Left), plain),
+            ("\x1b[<32;300;7M", Drag(MouseButton::Left), plain),
+            ("\x1b[<2;300;7m", Up(MouseButton::Right), plain),
+            ("\x1b[<64;300;7M", ScrollUp, plain),
+            ("\x1b[<81;300;7M", ScrollDown, KeyModifiers::CONTROL),
+        ];
+
+        for (report, kind, modifiers) in reports {
+            let pieces: Vec<_> = report.as_bytes().chunks(1).collect();
+            assert_eq!(decode(&pieces, PAUSE / 2), [at_cell(kind, modifiers)]);
+        }
+    }
+
+    #[test]
+    fn the_rest_of_a_mouse_report_is_never_taken_for_keys_however_late_it_is() {
+        let report = b"\x1b[<64;300;7M";
+        let wheel = [at_cell(MouseEventKind::ScrollUp, KeyModifiers::NONE)];
+
+        for cut in MOUSE_START.len()..report.len() {
+            assert_eq!(decode(&[&report[..cut], &report[cut..]], LATEST), wheel);
+        }
+        assert_eq!(codes(&[&report[..1], &report[1..]], PAUSE), [Esc]);
+    }
+
+    #[test]
+    fn a_mouse_report_that_is_of_no_use_is_dropped_and_the_next_key_is_not() {
+        let reports: [&[u8]; 8] = [
+            b"\x1b[<35;5;5M",
+            b"\x1b[<0;0;0M",
+            b"\x1b[<32;-3;5M",
+            b"\x1b[<128;5;5M",
+            b"\x1b[<0;99999;5M",
+            b"\x1b[<M",
+            b"\x1b[<0;5",
+            b"\x1b[M rq",
+        ];
+        for report in reports {
+            assert_eq!(codes(&[report, b"j"], PAUSE), [Char('j')]);
+        }
+
+        let typed = [Esc, Char('['), Char('M'), Char('j')];
+        assert_eq!(codes(&[b"\x1b", b"[", b"M", b"j"], PAUSE), typed);
     }
 
     #[test]

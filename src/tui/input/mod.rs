@@ -1,9 +1,9 @@
-//! From what the terminal sends to keys and pastes.
+//! From what the terminal sends to keys, pastes and what the mouse does.
 //!
 //! | Module | Its one job |
 //! |---|---|
 //! | `unix`, `windows` | Wait for the terminal, and read what has arrived |
-//! | `decoder` | Bytes to keys, however a slow link has cut them up |
+//! | `decoder` | Bytes to keys and mouse reports, however a slow link has cut them up |
 //! | `burst` | Tells a paste that the terminal did not mark from typing |
 
 mod burst;
@@ -17,7 +17,7 @@ mod windows;
 use std::io;
 use std::time::{Duration, Instant};
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseEvent};
 
 use super::message::Message;
 use super::theme::Tone;
@@ -34,6 +34,7 @@ pub const TOO_MUCH_TEXT: &str = "typed or pasted text is limited to 64 KiB, so t
 #[derive(Clone, Debug, PartialEq)]
 enum Input {
     Key(KeyEvent),
+    Mouse(MouseEvent),
     Paste(String),
     /// A paste of more than [`MAX_TEXT_BYTES`], of which nothing is kept.
     TooMuchText,
@@ -43,6 +44,7 @@ impl Input {
     fn into_message(self, arrived_at: Instant) -> Message {
         match self {
             Self::Key(key) => Message::Key(key, arrived_at),
+            Self::Mouse(mouse) => Message::Mouse(mouse),
             Self::Paste(text) => Message::Paste(text),
             Self::TooMuchText => Message::Notice(Tone::Warn, TOO_MUCH_TEXT.to_owned()),
         }

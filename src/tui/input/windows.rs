@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use crossterm::event::{self, Event, KeyEventKind};
+use crossterm::event::{self, Event, KeyEventKind, MouseEventKind};
 
 use super::Input;
 
@@ -31,6 +31,10 @@ impl Source {
             match event::read()? {
                 Event::Key(key) if key.kind != KeyEventKind::Release => {
                     inputs.push(Input::Key(key));
+                }
+                // The console cannot be asked to leave out plain motion, as a Unix terminal can.
+                Event::Mouse(mouse) if mouse.kind != MouseEventKind::Moved => {
+                    inputs.push(Input::Mouse(mouse));
                 }
                 Event::Resize(..) => (self.on_resize)(),
                 _ => {}

@@ -1,26 +1,28 @@
+//! The library follows the files, and runs what it lists.
+
 use std::fs;
 
 use serde_json::json;
 
-use super::Seat;
+use super::Driver;
 use crate::demo::Demo;
 use crate::testing::{Lab, dale};
 use crate::tui::message::TerminalJob;
 
-fn selected(seat: &Seat) -> &str {
-    &seat.player.app.shelf.selected().unwrap().id
+fn selected(driver: &Driver) -> &str {
+    &driver.shared().library.selected_scenario().unwrap().id
 }
 
 #[test]
 fn the_list_follows_the_files_and_the_selection_stays_put() {
     let lab = Lab::new();
-    let mut seat = Seat::library(&lab);
-    seat.press("End");
+    let mut driver = Driver::library(&lab);
+    driver.press("End");
     lab.write(
         "scenarios/t.scenario.json",
         &dale(json!({"title": "First"})),
     );
-    seat.sees("First");
+    driver.sees("First");
     lab.write(
         "scenarios/.t.swp",
         &dale(json!({"title": "Saved by a rename"})),
@@ -30,31 +32,32 @@ fn the_list_follows_the_files_and_the_selection_stays_put() {
         lab.path("scenarios/t.scenario.json"),
     )
     .unwrap();
-    seat.sees("Saved by a rename");
+    driver.sees("Saved by a rename");
     fs::rename(
         lab.path("scenarios/t.scenario.json"),
         lab.path("scenarios/t.scenarios.json"),
     )
     .unwrap();
-    seat.sees("t.scenarios.json is not read")
+    driver
+        .sees("t.scenarios.json is not read")
         .loses("Saved by a rename");
-    assert_eq!(selected(&seat), "warm-up");
+    assert_eq!(selected(&driver), "warm-up");
 }
 
 #[test]
 fn a_directory_that_appears_later_is_followed() {
     let lab = Lab::new();
     fs::rename(lab.path("scenarios"), lab.path("elsewhere")).unwrap();
-    let mut seat = Seat::library(&lab);
-    seat.sees("No scenarios yet");
+    let mut driver = Driver::library(&lab);
+    driver.sees("No scenarios yet");
     fs::rename(lab.path("elsewhere"), lab.path("scenarios")).unwrap();
-    seat.sees("warm-up");
+    driver.sees("warm-up");
     lab.edit(
         "scenarios/warm-up.scenario.json",
         "A cold room",
         "A chilly room",
     );
-    seat.sees("A chilly room");
+    driver.sees("A chilly room");
 }
 
 #[test]
@@ -65,16 +68,18 @@ fn a_broken_file_stays_listed_and_opens_in_the_editor_at_its_error() {
         "\"seconds\"",
         "\"second\"",
     );
-    let mut seat = Seat::library(&lab);
-    seat.press("/ broken Enter")
+    let mut driver = Driver::library(&lab);
+    driver
+        .press("/ broken Enter")
         .sees("1 of 7")
         .press("Enter")
         .sees("did you mean 'seconds'?");
-    seat.press("r")
+    driver
+        .press("r")
         .sees("the file has errors")
         .press("o")
-        .wait("the editor", |seat| !seat.jobs.is_empty());
-    assert!(matches!(seat.jobs[..], [TerminalJob::Edit(_, 15)]));
+        .wait("the editor", |driver| !driver.jobs.is_empty());
+    assert!(matches!(driver.jobs[..], [TerminalJob::Edit(_, 15)]));
 }
 
 #[test]
@@ -87,7 +92,8 @@ fn paths_are_checked_offline_against_the_configuration_last_seen() {
         "Battery.Power",
         "Battery.Powr",
     );
-    Seat::library(&lab)
+    Driver::library(&lab)
+        .press("End")
         .sees("no DevHost is listening")
         .sees("1 error")
         .press("/ grid-limit Enter Enter")
@@ -98,13 +104,14 @@ fn paths_are_checked_offline_against_the_configuration_last_seen() {
 fn all_that_are_listed_are_run_and_then_the_failures_alone() {
     let lab = Lab::new();
     lab.break_the_cooling();
-    let mut seat = Seat::library(&lab);
-    seat.press("/ SITE- Enter")
+    let mut driver = Driver::library(&lab);
+    driver
+        .press("/ SITE- Enter")
         .sees("3 of 7")
         .press("R")
         .sees("1 passed, 2 failed");
     lab.edit("topologies/site.topology.json", "50", "30");
-    seat.press("F").sees(" 2 passed");
+    driver.press("F").sees(" 2 passed");
     assert_eq!(
         ["battery-reserve", "grid-limit", "warm-up"].map(|id| lab.workspace.store.files(id).len()),
         [1, 2, 0]
@@ -112,18 +119,35 @@ fn all_that_are_listed_are_run_and_then_the_failures_alone() {
 }
 
 #[test]
+fn failures_and_open_reviews_are_one_key_away() {
+    let lab = Lab::new();
+    lab.break_the_cooling();
+    lab.run(lab.sample("grid-limit"));
+    lab.run(lab.sample("warm-up"));
+    let mut driver = Driver::library(&lab);
+    driver.sees("1 failed  1 to review  5 not run");
+
+    driver.press("f").sees("1 of 7 failed");
+    assert_eq!(selected(&driver), "grid-limit");
+    driver.press("O").sees("1 of 7 to review");
+    assert_eq!(selected(&driver), "warm-up");
+    driver.press("Esc").sees("7 scenarios");
+}
+
+#[test]
 fn a_file_that_changes_does_not_disturb_its_run_and_can_rerun_on_save() {
     let lab = Lab::new();
-    let mut seat = Seat::on(&lab, "warm-up");
-    seat.press("n").sees("paused");
+    let mut driver = Driver::on(&lab, "warm-up");
+    driver.press("n").sees("paused");
     lab.edit(
         "scenarios/warm-up.scenario.json",
         "\"above\": 20",
         "\"above\": 30",
     );
-    seat.sees("file changed")
+    driver
+        .sees("file changed")
         .press("c")
-        .sees("◐ passed")
+        .sees("◐ warm-up")
         .sees("steps have changed since this run")
         .press("A")
         .sees("rerun on save is on");
@@ -132,20 +156,23 @@ fn a_file_that_changes_does_not_disturb_its_run_and_can_rerun_on_save() {
         "\"above\": 30",
         "\"above\": 31",
     );
-    seat.sees("✗ failed").sees("10.9 °C short");
+    driver.sees("✗ warm-up").sees("20.1 °C, 10.9 short");
 }
 
 #[test]
 fn the_topology_view_switches_the_host_and_its_clock() {
     let lab = Lab::new();
-    let mut seat = Seat::library(&lab);
-    seat.press("T j")
+    let mut driver = Driver::library(&lab);
+    driver
+        .press("T End j")
         .sees("used by battery-reserve, door-interlock, grid-limit")
-        .press("Enter y");
-    seat.sees("the host is on it")
-        .sees("DoorOpen: input ○ unwired")
-        .until(|app| app.job.is_none());
-    seat.press("Esc : clock Enter")
+        .press("Enter");
+    driver
+        .sees("the host is on it")
+        .sees("DoorOpen: input, on a mock")
+        .until(|shared| shared.job.is_none());
+    driver
+        .press(": clock Enter")
         .sees("on the real clock?")
         .press("y")
         .sees("site · real clock");
@@ -154,14 +181,14 @@ fn the_topology_view_switches_the_host_and_its_clock() {
 #[test]
 fn a_lost_host_makes_the_tiles_stale_and_its_return_is_noticed() {
     let mut lab = Lab::new();
-    let mut seat = Seat::on(&lab, "warm-up");
+    let mut driver = Driver::on(&lab, "warm-up");
     let port = lab.demo.take().unwrap().port;
-    seat.sees("host lost").sees("stale");
-    seat.wait("a free port", |_| {
+    driver.sees("host lost").sees("stale");
+    driver.wait("a free port", |_| {
         std::net::TcpListener::bind(("127.0.0.1", port)).is_ok()
     });
     let _again = Demo::start(port, lab.options.clone()).unwrap();
-    seat.sees("reconnected").loses("stale");
+    driver.sees("reconnected").loses("stale");
 }
 
 /// A change behind a link sends no event to the watched folder, and neither does one that is made over NFS.
@@ -172,8 +199,8 @@ fn a_change_that_sends_no_event_is_found_by_the_poll() {
     let elsewhere = tempfile::NamedTempFile::new().unwrap();
     fs::write(&elsewhere, dale(json!({"title": "Before"}))).unwrap();
     std::os::unix::fs::symlink(&elsewhere, lab.path("scenarios/t.scenario.json")).unwrap();
-    let mut seat = Seat::library(&lab);
-    seat.sees("Before");
+    let mut driver = Driver::library(&lab);
+    driver.sees("Before");
     fs::write(&elsewhere, dale(json!({"title": "Afterwards"}))).unwrap();
-    seat.sees("Afterwards");
+    driver.sees("Afterwards");
 }

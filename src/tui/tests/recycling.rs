@@ -1,40 +1,39 @@
 //! The player recycles a host only when that is safe, and once at a time.
 
-use super::Seat;
+use super::Driver;
 use crate::testing::Lab;
-use crate::tui::state::Overlay;
 
 const DEFAULT_TOPOLOGY: &str = "topologies/default.topology.json";
 
 /// Presses `key` in the topology view, and says yes.
-fn recycle(seat: &mut Seat, key: &str) {
-    seat.press(key).sees("starts afresh").press("y");
-    seat.until(|app| app.job.is_none());
+fn recycle(driver: &mut Driver, key: &str) {
+    driver.press(key).sees("starts afresh").press("y");
+    driver.until(|shared| shared.job.is_none());
 }
 
 #[track_caller]
-fn assert_told(seat: &Seat, words: &str) {
-    let notice = &seat.player.app.notice;
-    let is_told = notice.iter().any(|(_, said)| said.contains(words));
+fn assert_told(driver: &Driver, words: &str) {
+    let notice = &driver.shared().notice;
+    let is_told = notice.iter().any(|said| said.text.contains(words));
     assert!(is_told, "{notice:?}");
 }
 
 #[test]
 fn neither_a_reset_nor_a_change_of_clock_reads_a_broken_or_deleted_topology() {
     let lab = Lab::new();
-    let mut seat = Seat::library(&lab);
-    seat.press("T");
+    let mut driver = Driver::library(&lab);
+    driver.press("T");
 
     lab.write(DEFAULT_TOPOLOGY, "{");
     for key in ["0", "m"] {
-        recycle(&mut seat, key);
-        assert_told(&seat, "'default' is broken");
+        recycle(&mut driver, key);
+        assert_told(&driver, "'default' is broken");
     }
 
     std::fs::remove_file(lab.path(DEFAULT_TOPOLOGY)).unwrap();
     for key in ["0", "m"] {
-        recycle(&mut seat, key);
-        assert_told(&seat, "'default' is gone");
+        recycle(&mut driver, key);
+        assert_told(&driver, "'default' is gone");
     }
 }
 
@@ -46,22 +45,32 @@ fn another_projects_host_is_not_recycled() {
     }
     other.write("scenarios/unrelated.scenario.json", "{}");
     lab.hosts = other.hosts.clone();
-    let mut seat = Seat::library(&lab);
+    let mut driver = Driver::library(&lab);
 
-    recycle(seat.press("T"), "0");
+    recycle(driver.press("T"), "0");
 
-    assert_told(&seat, "belongs to another project");
+    assert_told(&driver, "belongs to another project");
 }
 
 #[test]
 fn a_key_that_repeats_during_a_recycle_asks_for_no_further_one() {
     let lab = Lab::new();
-    let mut seat = Seat::library(&lab);
+    let mut driver = Driver::library(&lab);
 
-    seat.press("T 0").sees("starts afresh").press("y 0 0 0");
-    seat.until(|app| app.job.is_none());
+    driver.press("T 0").sees("starts afresh").press("y 0 0 0");
+    driver.until(|shared| shared.job.is_none());
 
-    let app = &seat.player.app;
-    assert!(matches!(app.overlays.last(), Some(Overlay::Topologies(..))));
-    assert_eq!(app.ticket, 1);
+    assert!(!driver.player.app.top().is_dialog());
+    assert_eq!(driver.shared().ticket, 1);
+}
+
+#[test]
+fn only_a_host_on_a_real_clock_is_asked_about_before_its_topology_is_switched() {
+    let stepped = Lab::new();
+    Driver::on(&stepped, "grid-limit").press("r").sees("passed");
+
+    let real = Lab::on_real_clock();
+    let mut driver = Driver::on(&real, "grid-limit");
+    driver.press("r").sees("Switch it to 'site'?");
+    assert_eq!(driver.shared().ticket, 0);
 }

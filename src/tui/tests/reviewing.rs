@@ -1,4 +1,6 @@
-use super::Seat;
+//! Giving verdicts, and what becomes of them.
+
+use super::Driver;
 use crate::model::Ticks;
 use crate::record::Run;
 use crate::review::{Answer, Verdict};
@@ -13,10 +15,11 @@ fn verdicts(lab: &Lab, id: &str) -> Vec<Verdict> {
 #[test]
 fn a_verdict_stands_on_a_rerun_goes_stale_with_the_plant_and_is_confirmed_by_one_key() {
     let lab = Lab::new();
-    let mut seat = Seat::on(&lab, "warm-up");
-    seat.press("r v t t")
-        .sees("29 s  Status → Idle")
-        .sees("t 41.0 s")
+    let mut driver = Driver::on(&lab, "warm-up");
+    driver
+        .press("r v t t")
+        .sees("Idle")
+        .sees("41.0 s")
         .press("[ p even Enter")
         .sees("verdict saved");
     let given = &verdicts(&lab, "warm-up")[0];
@@ -24,21 +27,19 @@ fn a_verdict_stands_on_a_rerun_goes_stale_with_the_plant_and_is_confirmed_by_one
         (&*given.note, given.moment, given.evidence.played_on),
         ("even", Ticks::whole_seconds(40), Ticks::whole_seconds(20))
     );
-    seat.press("r")
-        .until_ended()
-        .sees("20 s played on")
-        .sees("☑");
+    driver.press("r").until_ended().sees("41.0 s").sees("☑");
     lab.edit(
         "topologies/default.topology.json",
         "\"name\"",
         "\"instantiationParameters\": {\"EnergyUsedKwh\": 1}, \"name\"",
     );
-    seat.press("r")
+    driver
+        .press("r")
         .sees("◐")
         .press("v")
         .sees("pass by model")
         .sees("EnergyUsedKwh went to 0 kWh at 0 s, and now goes to 1 kWh");
-    seat.press("c").sees("☑");
+    driver.press("c").sees("☑");
     assert_eq!(verdicts(&lab, "warm-up").len(), 2);
 }
 
@@ -46,14 +47,16 @@ fn a_verdict_stands_on_a_rerun_goes_stale_with_the_plant_and_is_confirmed_by_one
 fn a_verdict_that_cannot_be_saved_keeps_its_note_on_screen() {
     let lab = Lab::new();
     lab.write("reviews", "a file, where the folder should be");
-    let mut seat = Seat::on(&lab, "warm-up");
-    seat.press("r v f Enter")
+    let mut driver = Driver::on(&lab, "warm-up");
+    driver
+        .press("r v f Enter")
         .sees("'fail' needs a note")
         .press("jerky Enter")
         .sees("cannot be written")
         .sees("note: jerky");
     std::fs::remove_file(lab.path("reviews")).unwrap();
-    seat.press("Esc v")
+    driver
+        .press("Esc v")
         .sees("note: jerky")
         .press("Enter")
         .sees("☒");
@@ -63,13 +66,15 @@ fn a_verdict_that_cannot_be_saved_keeps_its_note_on_screen() {
 #[test]
 fn someone_elses_fail_is_overridden_by_name() {
     let lab = Lab::new();
-    let mut seat = Seat::on(&lab, "warm-up");
-    seat.press("r v f jerky Enter")
+    let mut driver = Driver::on(&lab, "warm-up");
+    driver
+        .press("r v f jerky Enter")
         .sees("☒")
         .press("v b 2 Enter p Enter")
         .sees("verdict saved")
         .sees("☒");
-    seat.press("v o Enter")
+    driver
+        .press("v o Enter")
         .sees("overriding model")
         .press("p smooth Enter")
         .sees("☑")
@@ -83,11 +88,13 @@ fn the_queue_walks_through_every_open_item() {
     ["grid-limit", "warm-up"]
         .iter()
         .for_each(|id| _ = lab.run(lab.sample(id)));
-    let mut seat = Seat::library(&lab);
-    seat.until(|app| app.shelf.survey.standings.len() == 2)
+    let mut driver = Driver::library(&lab);
+    driver
+        .until(|shared| shared.library.status.standings.len() == 2)
         .press("V")
         .sees("grid-limit, item 1 of 1, 1 more in the queue");
-    seat.press("p Enter a elsewhere Enter")
+    driver
+        .press("p Enter a elsewhere Enter")
         .sees("the review queue is at its end");
     assert_eq!(
         ["grid-limit", "warm-up"].map(|id| verdicts(&lab, id)[0].answer),
@@ -102,15 +109,16 @@ fn a_run_from_elsewhere_is_judged_and_copied_with_no_host_and_no_file() {
     let mut lab = Lab::new();
     lab.demo = None;
     std::fs::remove_dir_all(lab.path("scenarios")).unwrap();
-    let mut seat = Seat::with(&lab, Opening::Run(Box::new(run)), (80, 24));
-    seat.sees("◆ recorded")
+    let mut driver = Driver::with(&lab, Opening::Run(Box::new(run)));
+    driver
+        .sees("◆ recorded")
         .sees("20.1 °C")
         .press("r")
         .sees("with no host")
         .press("v p Enter y")
         .sees("sent to the clipboard");
     assert!(
-        matches!(&seat.jobs[..], [TerminalJob::Copy(text)] if text.contains("- [x] The room warms"))
+        matches!(&driver.jobs[..], [TerminalJob::Copy(text)] if text.contains("- [x] The room warms"))
     );
     assert_eq!(std::fs::read_dir(lab.path("results")).unwrap().count(), 1);
 }
@@ -118,14 +126,16 @@ fn a_run_from_elsewhere_is_judged_and_copied_with_no_host_and_no_file() {
 #[test]
 fn a_verdict_that_is_given_before_the_end_goes_stale_when_the_run_goes_on() {
     let lab = Lab::new();
-    let mut seat = Seat::on(&lab, "warm-up");
-    seat.press("n")
+    let mut driver = Driver::on(&lab, "warm-up");
+    driver
+        .press("n")
         .sees("paused")
         .press("v")
         .sees("for this run alone")
         .press("p Enter")
         .sees("☑");
-    seat.press("c")
+    driver
+        .press("c")
         .until_ended()
         .sees("stale")
         .press("v")
@@ -135,28 +145,29 @@ fn a_verdict_that_is_given_before_the_end_goes_stale_when_the_run_goes_on() {
 #[test]
 fn a_stopped_run_does_not_put_an_accepted_item_back_in_the_queue() {
     let lab = Lab::new();
-    let mut seat = Seat::on(&lab, "warm-up");
-    seat.press("r v p Enter")
+    let mut driver = Driver::on(&lab, "warm-up");
+    driver
+        .press("r v p Enter")
         .sees("☑")
         .press("N")
         .sees("paused")
         .press("x")
         .sees("canceled")
         .press("Esc")
-        .sees("canceled <1m ☑");
-    seat.press("V").sees("the review queue is at its end");
+        .sees("canceled <1m    ☑");
+    driver.press("V").sees("the review queue is at its end");
 }
 
 #[test]
 fn playing_on_from_a_stored_run_offers_to_run_it_again() {
     let lab = Lab::new();
     lab.run(lab.sample("warm-up"));
-    Seat::on(&lab, "warm-up")
+    Driver::on(&lab, "warm-up")
         .press("v t")
         .sees("Run again?")
         .press("y")
-        .sees("10 s played on")
-        .sees("Status → Idle");
+        .sees("31.0 s")
+        .sees("Idle");
 }
 
 #[test]
@@ -166,7 +177,7 @@ fn a_doubt_is_shown_with_the_result_and_settled_in_the_verdict_view() {
     let text = crate::testing::dale(serde_json::json!({"steps": steps}));
     lab.write("scenarios/t.scenario.json", &text);
 
-    Seat::on(&lab, "t")
+    Driver::on(&lab, "t")
         .press("r")
         .sees("passed, needs review")
         .sees("doubt: the scenario checks nothing")
@@ -180,12 +191,13 @@ fn a_doubt_is_shown_with_the_result_and_settled_in_the_verdict_view() {
 #[test]
 fn a_fail_whose_item_was_deleted_is_listed_and_can_be_lifted() {
     let lab = Lab::new();
-    let mut seat = Seat::on(&lab, "warm-up");
-    seat.press("r v f jerky Enter").sees("passed, rejected");
+    let mut driver = Driver::on(&lab, "warm-up");
+    driver.press("r v f jerky Enter").sees("passed, rejected");
 
     let old = "The room warms evenly, and comes to rest without overshooting";
     lab.edit("scenarios/warm-up.scenario.json", old, "Quiet fan");
-    seat.sees("file changed")
+    driver
+        .sees("file changed")
         .press("r")
         .until_ended()
         .sees("(no longer in the file) The room warms")
@@ -194,4 +206,27 @@ fn a_fail_whose_item_was_deleted_is_listed_and_can_be_lifted() {
         .sees("passed, rejected")
         .press("v a gone Enter")
         .sees("passed, verified");
+}
+
+#[test]
+fn the_verdict_screen_has_the_writes_and_offers_more_time_and_more_members() {
+    let lab = Lab::new();
+    let old = "The room warms evenly";
+    lab.edit(
+        "scenarios/warm-up.scenario.json",
+        old,
+        "The room warms to its target",
+    );
+    let mut driver = Driver::on(&lab, "warm-up");
+
+    driver
+        .press("r v")
+        .sees("Thermostat.TargetTemperature = 21");
+    driver.sees("t plays on, since Thermostat.CurrentTemperature");
+    driver.sees("1 pins Thermostat.TargetTemperature");
+    driver.press("1 p Enter").sees("verdict saved");
+
+    let evidence = &verdicts(&lab, "warm-up")[0].evidence;
+    let mut paths = evidence.members.iter().map(|member| &member.path);
+    assert!(paths.any(|path| path == "Thermostat.TargetTemperature"));
 }

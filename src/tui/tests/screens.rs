@@ -1,135 +1,131 @@
+//! Every screen as a whole: how it looks, and that its keys are documented and unambiguous.
+
 use std::sync::Arc;
 
-use super::Seat;
+use jiff::Timestamp;
+use ratatui::style::Color;
+
+use super::Driver;
 use crate::record::Run;
 use crate::testing::Lab;
 use crate::tui::Theme;
-use crate::tui::action::BINDINGS;
-use crate::tui::state::Overlay;
-use crate::tui::theme::Tone;
-use crate::tui::view::draw;
+use crate::tui::action::Group;
+use crate::tui::shared::Comparison;
 
-/// Takes out all that comes from the wall clock or from chance.
-fn steady(run: &mut Arc<Run>) {
-    let run = Arc::make_mut(run);
-    (run.header.run, run.header.started) = ("0123456789ab".to_owned(), jiff::Timestamp::now());
-    run.attempts
-        .iter_mut()
-        .flatten()
-        .filter_map(|attempt| attempt.outcome.as_mut())
-        .for_each(|outcome| outcome.elapsed_ms = 1.0);
-}
+/// Each screen by its name, with the keys that lead to it from the one before.
+const TOUR: [(&str, &str); 10] = [
+    ("failure", "Home End k"),
+    ("help", "?"),
+    ("diff", "Esc d j j j"),
+    ("explorer", "Esc w"),
+    ("chart", "Esc Tab Enter m CellT Enter"),
+    ("log", "Esc Esc l"),
+    ("evidence", "Esc v Tab"),
+    ("verdict", "Tab f hunts"),
+    ("topologies", "Esc T"),
+    ("library", "Esc Esc"),
+];
 
-fn snapshot(name: &str, seat: &mut Seat) {
-    let app = &mut seat.until(|_| true).player.app;
-    (app.setting.host, app.notice) = ("127.0.0.1:5000".to_owned(), None);
-    app.deck
-        .iter_mut()
-        .flat_map(|deck| &mut deck.run)
-        .for_each(steady);
-    app.shelf
-        .survey
-        .standings
-        .values_mut()
-        .for_each(|standing| standing.summary.started = jiff::Timestamp::now());
-    if let Some(Overlay::Diff(comparison)) = app.overlays.last_mut() {
-        steady(&mut comparison.baseline);
-    }
-    for (columns, rows) in [(160, 48), (80, 24)] {
-        app.size = (columns, rows);
-        let buffer = draw(app, &Theme::load("default").unwrap(), false);
-        let line = |row: &[ratatui::buffer::Cell]| {
-            row.iter()
-                .map(|cell| cell.symbol())
-                .collect::<String>()
-                .trim_end()
-                .to_owned()
-        };
-        let lines: Vec<String> = buffer.content.chunks(columns.into()).map(line).collect();
-        insta::assert_snapshot!(format!("{name}-{columns}x{rows}"), lines.join("\n"));
-    }
-}
-
-#[test]
-fn the_main_screens() {
-    let lab = Lab::new();
+/// A player on a failed run that has a green one to be compared with.
+fn on_regression(lab: &Lab) -> Driver {
     lab.run(lab.sample("grid-limit"));
     lab.break_the_cooling();
-    let mut seat = Seat::on(&lab, "grid-limit");
-    snapshot(
-        "failure",
-        seat.press("r")
-            .until_ended()
-            .until(|app| app.shelf.survey.graphs.len() == 1),
-    );
-    snapshot(
-        "diff",
-        seat.press("d").sees("as they diverged").press("j j j"),
-    );
-    snapshot("explorer", seat.press("Esc { { { { w"));
-    snapshot("chart", seat.press("Esc Tab Enter m CellT Enter"));
-    snapshot("verdict", seat.press("Esc Esc v f hunts"));
-    snapshot("topologies", seat.press("Esc T"));
-    snapshot("library", seat.press("Esc Esc"));
+
+    let mut driver = Driver::on(lab, "grid-limit");
+    driver.press("r").until_ended().until(|shared| {
+        let is_compared = shared.open().unwrap().compared().is_some();
+        is_compared && shared.library.status.graphs.contains_key("site")
+    });
+    driver
 }
 
-#[test]
-fn no_scope_gives_one_key_two_meanings_and_the_docs_list_every_key() {
-    let page = include_str!("../../../docs/commands.md");
-    for (position, binding) in BINDINGS
-        .iter()
-        .enumerate()
-        .filter(|(_, binding)| !binding.keys.is_empty())
-    {
-        let mut earlier = BINDINGS[..position]
-            .iter()
-            .filter(|other| other.scope == binding.scope)
-            .flat_map(|other| other.keys.split(' '));
-        assert!(
-            !earlier.any(|key| binding.keys.split(' ').any(|own| own == key)),
-            "{}",
-            binding.keys
-        );
-        assert!(
-            page.contains(&format!("`{}`", binding.key())),
-            "{}",
-            binding.keys
-        );
+/// Takes out all that comes from the wall clock or from chance.
+fn steady(driver: &mut Driver) {
+    let steady_run = |run: &mut Run| {
+        run.header.run = "0123456789ab".to_owned();
+        run.header.started = Timestamp::now();
+    };
+
+    let shared = &mut driver.player.app.shared;
+    shared.notice = None;
+    let dialect = shared.host().dialect;
+    shared.hosts.of_mut(dialect).unwrap().url = "127.0.0.1:5000".to_owned();
+    for standing in shared.library.status.standings.values_mut() {
+        standing.summary.started = Timestamp::now();
+    }
+
+    let open = shared.open_mut().unwrap();
+    steady_run(Arc::make_mut(open.run.as_mut().unwrap()));
+    if let Comparison::Done(compared) = &mut open.comparison {
+        steady_run(&mut compared.baseline);
     }
 }
 
 #[test]
-fn themes_load_and_mono_has_no_colour() {
-    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/v1/theme.toml");
-    for name in ["default", "dark", "light", "high-contrast", stored] {
-        assert!(
-            Theme::load(name).unwrap().style(Tone::Bad).fg.is_some(),
-            "{name}"
-        );
-    }
+fn the_screens_look_as_they_did() {
     let lab = Lab::new();
-    let mut seat = Seat::on(&lab, "warm-up");
-    let plain = draw(
-        &seat.press("r").until_ended().player.app,
-        &Theme::load("mono").unwrap(),
-        false,
-    );
-    assert!(
-        plain
-            .content
-            .iter()
-            .all(|cell| (cell.fg, cell.bg) == Default::default())
-    );
-    for (text, cause) in [
-        ("format = 2\n[styles]", "upgrade stepdeck"),
-        ("format = 1\n[styles]\nbad = { fg = \"rad\" }", "line 3"),
-    ] {
-        lab.write("own.toml", text);
-        assert!(
-            Theme::load(lab.path("own.toml").to_str().unwrap())
-                .err()
-                .unwrap()
-                .contains(cause)
-        );
+    let mut driver = on_regression(&lab);
+
+    for (name, keys) in TOUR {
+        driver.press(keys).until(|_| true);
+        steady(&mut driver);
+        for (columns, rows) in [(160, 48), (80, 24)] {
+            let frame = driver.frame_at(columns, rows);
+            insta::assert_snapshot!(format!("{name}-{columns}x{rows}"), frame);
+        }
+    }
+}
+
+#[test]
+fn every_screen_works_in_ascii_and_with_no_colour() {
+    let lab = Lab::new();
+    let mut driver = on_regression(&lab);
+    driver.player.is_ascii = true;
+    driver.player.app.shared.theme = Theme::load("mono").unwrap();
+
+    for (name, keys) in TOUR {
+        driver.press(keys).until(|_| true);
+        for cell in driver.player.draw().content {
+            assert!(cell.symbol().is_ascii(), "{name}");
+            assert_eq!((cell.fg, cell.bg), (Color::Reset, Color::Reset), "{name}");
+        }
+    }
+}
+
+#[test]
+fn the_docs_list_every_key() {
+    let page = include_str!("../../../docs/commands.md");
+    let lab = Lab::new();
+    let mut driver = on_regression(&lab);
+
+    for (name, keys) in TOUR.into_iter().chain([("answer", "Enter v Up")]) {
+        driver.press(keys).until(|_| true);
+        for offer in driver.player.app.top().offers(driver.shared()) {
+            let key = offer.key();
+            let needs_no_word = key.is_empty() || offer.group == Group::Moving;
+            assert!(
+                needs_no_word || page.contains(&format!("`{key}`")),
+                "{name}: {key}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_help_fits_one_small_screen_and_has_only_what_can_be_done() {
+    let lab = Lab::new();
+    let mut driver = on_regression(&lab);
+    let offers = driver.player.app.top().offers(driver.shared());
+
+    driver.press("?").sees("Keys");
+
+    let screen = driver.screen();
+    for offer in offers
+        .iter()
+        .filter(|it| it.group != Group::Moving && !it.is_rare)
+    {
+        let is_expected = offer.is_possible() && !offer.key().is_empty();
+        let entry = format!("{:<6}{}", offer.key(), offer.about);
+        assert_eq!(screen.contains(&entry), is_expected, "{entry}\n{screen}");
     }
 }

@@ -1,13 +1,14 @@
+//! Showing values, pinning members, and writing by hand.
+
 use serde_json::json;
 
-use super::Seat;
+use super::Driver;
 use crate::testing::{Lab, dale};
-use crate::tui::view::draw;
 
 #[test]
 fn tiles_are_live_before_any_run() {
     let lab = Lab::on_real_clock();
-    Seat::on(&lab, "warm-up")
+    Driver::on(&lab, "warm-up")
         .sees("Heating")
         .sees("°C")
         .sees("▲");
@@ -17,36 +18,52 @@ fn tiles_are_live_before_any_run() {
 #[test]
 fn a_member_that_is_pinned_after_the_run_has_its_whole_history() {
     let lab = Lab::new();
-    let mut seat = Seat::on(&lab, "grid-limit");
-    seat.press("r y")
-        .until_ended()
-        .press("w CellT Enter Esc")
-        .sees("CellTemperature")
-        .sees("25.0 to 36.");
-    seat.press("Tab Enter m GridPower Enter")
-        .sees("• Shaver.GridPower")
-        .press("Home")
-        .sees("< 50.5");
+    let mut driver = Driver::on(&lab, "grid-limit");
+    driver.press("r").until_ended();
+
+    driver
+        .press("w CellT Enter Enter Esc")
+        .sees("CellTemperature");
+    driver.press("Home").sees("25.0 °C");
+    driver.press("Tab Enter m GridPower Enter").sees("< 50.5");
+}
+
+#[test]
+fn the_explorer_opens_with_no_scenario_and_ending_a_search_pins_nothing() {
+    let lab = Lab::new();
+    let mut driver = Driver::library(&lab);
+    driver
+        .press("/ nothing Enter w")
+        .sees("▾ Thermostat")
+        .sees("19.0 °C");
+
+    driver
+        .press("Esc Esc / warm-up Enter w Target Enter")
+        .sees("1 member");
+    assert!(driver.shared().open().unwrap().marks.pins.is_empty());
 }
 
 #[test]
 fn the_editor_knows_the_type_and_what_it_writes_can_be_kept() {
     let lab = Lab::new();
-    let mut seat = Seat::on(&lab, "warm-up");
-    seat.press("n n n")
+    let mut driver = Driver::on(&lab, "warm-up");
+    driver
+        .press("n n n")
         .sees("→  2")
         .press("s Target Enter")
         .sees("a number, 5 to 30, °C");
-    seat.press("warm Enter")
+    driver
+        .press("warm Enter")
         .sees("that is not a number")
         .press("Esc s Target Enter 99 Enter")
         .sees("outside the range")
         .press("Esc");
-    seat.press("s Mode Enter Right Enter")
+    driver
+        .press("s Mode Enter Right Enter")
         .sees("by hand: Mode = \"Cool\"")
         .press("a keep Enter")
         .sees("added to warm-up");
-    seat.press("Tab j a Enter").wait("both steps", |_| {
+    driver.press("Tab j a Enter").wait("both steps", |_| {
         lab.read("scenarios/warm-up.scenario.json").contains("Idle")
     });
     let added = "\"value\": 21 },\n    { \"set\": \"Thermostat.Mode\", \"value\": \"Cool\" },\n    \
@@ -64,15 +81,16 @@ fn a_write_only_value_is_never_shown() {
     );
     lab.run_dale(json!({"topology": "site"}));
     std::fs::remove_dir_all(lab.path(".stepdeck/runs")).unwrap();
-    let mut seat = Seat::on(&lab, "t");
-    seat.sees("set TariffKey = \"***\"")
+    let mut driver = Driver::on(&lab, "t");
+    driver
+        .sees("set Shaver.TariffKey = \"***\"")
         .press("r")
         .until_ended()
         .press("Tab s hunter3")
         .sees("*******")
         .press("Enter")
         .sees("by hand");
-    assert!(!String::from_utf8_lossy(&seat.written).contains("hunter"));
+    assert!(!String::from_utf8_lossy(&driver.written).contains("hunter"));
 }
 
 #[test]
@@ -82,55 +100,58 @@ fn control_characters_never_reach_the_terminal_and_wide_ones_line_up() {
         json!([{"label": hostile, "expect": {"property": "Thermostat.Mode", "equals": hostile}}]);
     let file = json!({"title": hostile, "description": hostile, "steps": steps, "judge": [{"text": hostile}]});
     lab.write("scenarios/t.scenario.json", &dale(file));
-    let mut seat = Seat::on(&lab, "t");
-    seat.press("r").until_ended().sees("温度␛]0;owned␇");
-    assert!(
-        (2..20).all(|row| seat.terminal.screen().cell(row, 79).unwrap().contents() == "┃"),
-        "{}",
-        seat.screen()
+    let mut driver = Driver::on(&lab, "t");
+    driver
+        .press("r")
+        .until_ended()
+        .sees("failed")
+        .sees("温度␛]0;owned␇");
+    let first_row = driver.terminal.screen().rows(0, 80).nth(1).unwrap();
+    assert!(first_row.trim_end().ends_with("failed"), "{first_row}");
+    assert_eq!(
+        driver.terminal.screen().cell(1, 78).unwrap().contents(),
+        "d"
     );
-    seat.press("Enter")
+
+    driver
+        .press("Enter")
         .sees("Step")
         .press("Esc v")
         .sees("item 1 of 1");
-    let written = String::from_utf8(seat.written.clone()).unwrap();
+    let written = String::from_utf8(driver.written.clone()).unwrap();
     assert!(
         !written.contains("\u{1b}]")
             && !written.contains(['\u{7}', '\u{9b}', '\u{202e}', '\r', '\n'])
     );
-    let ascii = draw(&seat.player.app, &seat.player.theme, true);
+
+    driver.player.is_ascii = true;
+    let ascii = driver.player.draw();
     assert!(ascii.content.iter().all(|cell| cell.symbol().is_ascii()));
 }
 
 #[test]
 fn a_screen_that_has_not_changed_writes_no_bytes() {
     let lab = Lab::new();
-    let mut seat = Seat::on(&lab, "warm-up");
-    seat.sees("19.0 °C")
+    let mut driver = Driver::on(&lab, "warm-up");
+    driver
+        .sees("19.0 °C")
         .sees("● live")
         .sees("Ask for 21 °C")
-        .sees("t 0.0 s");
-    let before = seat.written.len();
+        .sees("0.0 s");
+    let before = driver.written.len();
     // A key with no meaning forces a frame.
-    (0..20).for_each(|_| _ = seat.press("z").until(|_| true));
-    assert_eq!(seat.written.len(), before);
+    for _ in 0..20 {
+        driver.press("_").until(|_| true);
+    }
+    assert_eq!(driver.written.len(), before);
 }
 
 #[test]
-fn tiles_read_structs_durations_and_null_and_the_explorer_offers_what_is_judged_first() {
+fn tiles_read_structs_durations_and_null() {
     let lab = Lab::new();
-    lab.edit(
-        "scenarios/battery-reserve.scenario.json",
-        "\"watch\"",
-        "\"judge\": [{\"text\": \"Derated stays off\"}], \"watch\"",
-    );
-    let mut seat = Seat::on(&lab, "battery-reserve");
-    seat.press("r y")
-        .until_ended()
-        .sees("null")
-        .sees("reservePercent")
-        .sees("20 %")
-        .press("{ { { { { { { [")
-        .sees("36 s");
-    seat.press("w Enter").sees("pinned Battery.Derated");
+    let mut driver = Driver::on(&lab, "battery-reserve");
+
+    driver.press("r").until_ended();
+    driver.sees("null").sees("ReservePercent").sees("20 %");
+    driver.press("{ { { { { { { [").sees(" 7 s");
 }

@@ -24,6 +24,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     capabilities: Capabilities {
         moves_equipment: false,
         can_recycle: true,
+        can_hold_timers: true,
         pushes_changes: true,
         lists_members: true,
         acknowledges_writes: true,

@@ -23,6 +23,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     capabilities: Capabilities {
         moves_equipment: true,
         can_recycle: false,
+        can_hold_timers: false,
         pushes_changes: false,
         lists_members: false,
         acknowledges_writes: false,

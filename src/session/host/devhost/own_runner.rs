@@ -233,6 +233,7 @@ impl<'a> Transcriber<'a> {
             at,
             values: whole_members.collect(),
             qualities: Vec::new(),
+            timers_held: None,
         });
         self.sink.event(Event::Sample { step, at, values });
     }

@@ -116,13 +116,17 @@ impl DevHostTarget {
     }
 
     fn expect_undisturbed(&self, status: &HostStatus) -> Result<(), Fault> {
-        if status.paused || self.oversight.was_paused {
+        if self.is_paused_by_another(status) || self.oversight.was_paused {
             return Err(disturbed(Disturbance::Paused));
         }
         if status.run_active {
             return Err(disturbed(Disturbance::StartedRun));
         }
         Ok(())
+    }
+
+    fn is_paused_by_another(&self, status: &HostStatus) -> bool {
+        status.paused && !self.owes_resume
     }
 
     fn expect_clock(&self, found: Ticks, expected: Ticks) -> Result<(), Fault> {
@@ -152,7 +156,7 @@ impl DevHostTarget {
 
         if let Ok(status) = self.host.status().await {
             self.log.note_failures(&status);
-            self.oversight.was_paused |= status.paused;
+            self.oversight.was_paused |= self.is_paused_by_another(&status);
         }
     }
 }

@@ -2,14 +2,17 @@
 //!
 //! `start` connects, and waits for the blocks. From then on `events` keeps the mirror up to date,
 //! `read` and `write` serve the steps, and `clock` moves time and watches for other clients.
+//! `timers` pauses the host while a run on a real clock is paused.
 
 mod clock;
 mod events;
 mod read;
 mod start;
+mod timers;
 mod write;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::time::Instant;
 
@@ -29,6 +32,8 @@ pub struct DevHostTarget {
     mirror: Mirror,
     log: LogTail,
     oversight: Oversight,
+    /// We have paused the host, or may have, so a pause is not someone else's.
+    owes_resume: bool,
     is_stepped: bool,
     /// What a stepped clock showed when the run began.
     origin: Ticks,
@@ -74,6 +79,14 @@ impl Target for DevHostTarget {
         } else {
             self.pass_time(span).await
         }
+    }
+
+    async fn hold_timers(&mut self) -> Result<(), Fault> {
+        self.pause_host().await
+    }
+
+    async fn release_timers(&mut self, patience: Duration) -> Result<(), Fault> {
+        self.resume_host(patience).await
     }
 
     async fn changed(&mut self) -> Result<(), Fault> {

@@ -71,6 +71,7 @@ impl DevHostTarget {
             mirror: Mirror::new(Arc::clone(graph)),
             log: LogTail::default(),
             oversight: Oversight::default(),
+            owes_resume: false,
             is_stepped: status.stepped,
             origin: status.clock(),
             clock: status.clock(),

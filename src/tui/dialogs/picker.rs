@@ -1,0 +1,168 @@
+//! A list to choose from, which narrows as you type.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::widgets::{StatefulWidget, Widget};
+
+use crate::text::{fit, matches};
+use crate::tui::action::{Action, Group, Offer};
+use crate::tui::commands::general;
+use crate::tui::screen::{Next, Outcome, Screen, Typing};
+use crate::tui::shared::Shared;
+use crate::tui::theme::Tone;
+use crate::tui::widgets::field::TextField;
+use crate::tui::widgets::list::{LineList, Viewport, moved};
+use crate::tui::widgets::popup::{Popup, USUAL_WIDTH};
+use crate::tui::widgets::text::spread;
+
+const MOST_ROWS: usize = 20;
+const WIDEST_ASIDE: usize = 30;
+
+pub struct Choice {
+    label: String,
+    /// Shown at the end of the row, such as an action's key.
+    aside: String,
+    /// It is listed, but choosing it will only say why it cannot be done.
+    is_dimmed: bool,
+    next: Next,
+}
+
+impl Choice {
+    /// A choice that does something once the picker has closed.
+    pub fn new(
+        label: impl Into<String>,
+        aside: impl Into<String>,
+        sequel: impl FnOnce(&mut Shared) -> Outcome + 'static,
+    ) -> Self {
+        Self::leading_to(label, aside, Next::CloseThen(Box::new(sequel)))
+    }
+
+    /// A choice that is handed to the screen that opened the picker.
+    pub fn of_name(name: &str, aside: impl Into<String>) -> Self {
+        Self::leading_to(name, aside, Next::CloseWith(Some(name.to_owned())))
+    }
+
+    /// The choice of no name at all.
+    pub fn of_none(label: &str) -> Self {
+        Self::leading_to(label, "", Next::CloseWith(None))
+    }
+
+    fn leading_to(label: impl Into<String>, aside: impl Into<String>, next: Next) -> Self {
+        Self {
+            label: label.into(),
+            aside: aside.into(),
+            is_dimmed: false,
+            next,
+        }
+    }
+}
+
+pub struct Picker {
+    title: &'static str,
+    choices: Vec<Choice>,
+    search: TextField,
+    /// The positions of the choices that match the search.
+    listed: Vec<usize>,
+    selected: usize,
+    viewport: Viewport,
+}
+
+impl Picker {
+    pub fn new(title: &'static str, choices: Vec<Choice>) -> Self {
+        Self {
+            title,
+            listed: (0..choices.len()).collect(),
+            choices,
+            search: TextField::default(),
+            selected: 0,
+            viewport: Viewport::default(),
+        }
+    }
+
+    /// Every action of a screen, those that are possible first.
+    pub fn palette(mut offers: Vec<Offer>) -> Self {
+        offers.retain(|offer| offer.group != Group::Moving);
+        offers.sort_by_key(|offer| !offer.is_possible());
+
+        let choice = |offer: &Offer| Choice {
+            is_dimmed: !offer.is_possible(),
+            ..Choice::leading_to(offer.about, offer.key(), Next::CloseAndPerform(offer.about))
+        };
+        Self::new("Palette", offers.iter().map(choice).collect())
+    }
+
+    fn choose(&mut self, _: &mut Shared) -> Outcome {
+        let position = self.listed.get(self.selected).ok_or("nothing matches")?;
+        Ok(self.choices.swap_remove(*position).next)
+    }
+}
+
+impl Screen for Picker {
+    const IS_DIALOG: bool = true;
+
+    fn actions(&self, _: &Shared) -> Vec<Action<Self>> {
+        let mut actions = vec![Action::new("Enter", "choose", "Choose", Self::choose)];
+        actions.extend(general::while_typing());
+        actions
+    }
+
+    fn hinted_keys(&self, _: &Shared) -> String {
+        "Enter Down Up Esc".to_owned()
+    }
+
+    fn is_typing(&self) -> bool {
+        true
+    }
+
+    fn take_typing(&mut self, typing: Typing, _: &mut Shared) -> Outcome {
+        self.search.edit(typing)?;
+
+        let is_match = |position: &usize| {
+            let Choice { label, aside, .. } = &self.choices[*position];
+            matches(self.search.text(), &format!("{label} {aside}"))
+        };
+        self.listed = (0..self.choices.len()).filter(is_match).collect();
+        self.selected = 0;
+        Ok(Next::Stay)
+    }
+
+    fn move_by(&mut self, rows: isize, _: &mut Shared) {
+        self.selected = moved(self.selected, rows, self.listed.len());
+    }
+
+    fn draw(&mut self, area: Rect, buffer: &mut Buffer, shared: &Shared) {
+        let theme = &shared.theme;
+        let popup = Popup {
+            title: self.title,
+            width: USUAL_WIDTH,
+            height: 1 + self.choices.len().min(MOST_ROWS),
+            theme,
+        };
+        let layout = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]);
+        let [search_row, list_area] = layout.areas(popup.draw(area, buffer));
+
+        let search = self.search.line("> ", true, search_row.width, theme);
+        search.render(search_row, buffer);
+
+        let list = LineList {
+            len: self.listed.len(),
+            selected: self.selected,
+            line: |row: usize, width| {
+                let choice = &self.choices[self.listed[row]];
+                let tone = if choice.is_dimmed {
+                    Tone::Dim
+                } else {
+                    Tone::Text
+                };
+                let marker = if row == self.selected { "▶" } else { " " };
+                spread(
+                    theme.line(tone, format!("{marker} {}", choice.label)),
+                    theme.line(Tone::Accent, fit(&choice.aside, WIDEST_ASIDE)),
+                    width,
+                )
+            },
+            theme,
+        };
+        list.render(list_area, buffer, &mut self.viewport);
+    }
+}

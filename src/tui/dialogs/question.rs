@@ -1,0 +1,108 @@
+//! Asks before something is done, and takes a yes only from someone who saw the question.
+
+use std::time::Instant;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::TextDialog;
+use crate::tui::action::{Action, require};
+use crate::tui::commands::general;
+use crate::tui::screen::{Next, Outcome, Screen, Sequel};
+use crate::tui::shared::Shared;
+use crate::tui::theme::Tone;
+use crate::tui::widgets::text::Toned;
+
+pub struct Question {
+    text: TextDialog,
+    /// What a yes leads to. It is taken when the yes comes.
+    on_yes: Option<Sequel>,
+    moves_equipment: bool,
+    /// When the question first went to the terminal.
+    shown_at: Option<Instant>,
+}
+
+impl Question {
+    pub fn new(
+        title: &'static str,
+        paragraphs: Vec<Toned>,
+        on_yes: impl FnOnce(&mut Shared) -> Outcome + 'static,
+    ) -> Self {
+        Self {
+            text: TextDialog::new(title, paragraphs),
+            on_yes: Some(Box::new(on_yes)),
+            moves_equipment: false,
+            shown_at: None,
+        }
+    }
+
+    /// Asks before writes that move equipment, and names the host that they go to.
+    pub fn before_writes(
+        shared: &Shared,
+        writes: Vec<Toned>,
+        on_yes: impl FnOnce(&mut Shared) -> Outcome + 'static,
+    ) -> Self {
+        let host = shared.hosts.that_moves_equipment();
+        let url = &host.url;
+        let warning = if shared.setup.is_demo || host.live.demo {
+            Tone::Warn.of("This is the demo gateway. On a real one, these writes move equipment.")
+        } else {
+            Tone::Bad.of("These writes move real equipment.")
+        };
+
+        let mut paragraphs = vec![Tone::Strong.of(format!("Gateway: {url}")), warning];
+        paragraphs.extend(writes);
+        Self {
+            moves_equipment: true,
+            ..Self::new("Write to the PLC?", paragraphs, on_yes)
+        }
+    }
+
+    /// Every way of saying yes comes through here.
+    fn agree(&mut self, shared: &mut Shared) -> Outcome {
+        let was_seen = match (self.shown_at, shared.key_read_at) {
+            (Some(shown_at), Some(key_read_at)) => shown_at <= key_read_at,
+            _ => false,
+        };
+        require(
+            was_seen,
+            "that key came before the question was on screen. Answer again",
+        )?;
+
+        Ok(self.on_yes.take().map_or(Next::Close, Next::CloseThen))
+    }
+}
+
+impl Screen for Question {
+    const IS_DIALOG: bool = true;
+
+    fn actions(&self, _: &Shared) -> Vec<Action<Self>> {
+        // An Enter that is held down, or pressed twice, must not start a pump.
+        let is_harmless = require(!self.moves_equipment, "y writes, and n does not");
+        let mut actions = vec![
+            Action::new("y", "yes", "Go ahead", Self::agree),
+            Action::new("n", "no", "Leave it", |_, _| Ok(Next::Close)),
+            Action::new("Enter", "yes", "Go ahead, by Enter", Self::agree)
+                .when(is_harmless)
+                .rare(),
+        ];
+        actions.extend(general::actions());
+        actions
+    }
+
+    fn hinted_keys(&self, _: &Shared) -> String {
+        "y n".to_owned()
+    }
+
+    fn move_by(&mut self, rows: isize, _: &mut Shared) {
+        self.text.scroll.move_by(rows);
+    }
+
+    fn draw(&mut self, area: Rect, buffer: &mut Buffer, shared: &Shared) {
+        self.text.draw_over(area, buffer, &shared.theme);
+    }
+
+    fn was_shown(&mut self, at: Instant) {
+        self.shown_at.get_or_insert(at);
+    }
+}

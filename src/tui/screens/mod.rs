@@ -1,0 +1,19 @@
+//! The screens. Each is one file or folder, with its state, its keys and its drawing.
+
+mod chart;
+mod diff;
+mod explorer;
+mod library;
+mod log;
+mod scenario;
+mod topology;
+mod verdict;
+
+pub use chart::ChartScreen;
+pub use diff::DiffScreen;
+pub use explorer::ExplorerScreen;
+pub use library::LibraryScreen;
+pub use log::LogScreen;
+pub use scenario::ScenarioScreen;
+pub use topology::TopologyScreen;
+pub use verdict::VerdictScreen;

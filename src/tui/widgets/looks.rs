@@ -1,0 +1,65 @@
+//! The colour of each state, and the symbol of a passed run, so that all screens show them alike.
+
+use crate::model::Severity;
+use crate::record::{Status, StepStatus};
+use crate::review::{Headline, ItemState};
+use crate::tui::theme::Tone;
+
+pub fn status_tone(status: Status) -> Tone {
+    match status {
+        Status::Succeeded => Tone::Good,
+        Status::Failed | Status::TopologyMismatch => Tone::Bad,
+        Status::Canceled => Tone::Warn,
+        Status::Running => Tone::Accent,
+    }
+}
+
+pub fn step_tone(status: StepStatus) -> Tone {
+    match status {
+        StepStatus::Ok => Tone::Good,
+        StepStatus::Failed => Tone::Bad,
+        StepStatus::Stopped => Tone::Warn,
+        StepStatus::Running => Tone::Accent,
+        StepStatus::Pending | StepStatus::Skipped => Tone::Dim,
+    }
+}
+
+pub fn item_tone(state: ItemState) -> Tone {
+    match state {
+        ItemState::Accepted => Tone::Good,
+        ItemState::Rejected => Tone::Bad,
+        ItemState::Stale => Tone::Warn,
+        ItemState::Open => Tone::Text,
+    }
+}
+
+pub fn headline_tone(headline: Headline) -> Tone {
+    match headline {
+        Headline::Verified => Tone::Good,
+        Headline::NeedsReview | Headline::Incomplete => Tone::Warn,
+        Headline::Rejected | Headline::Failed => Tone::Bad,
+    }
+}
+
+/// The tone for the severity that a block's author gave to a value of an enum.
+pub fn severity_tone(severity: Option<Severity>) -> Tone {
+    match severity {
+        Some(Severity::Success) => Tone::Good,
+        Some(Severity::Warning) => Tone::Warn,
+        Some(Severity::Error) => Tone::Bad,
+        Some(Severity::Info) => Tone::Info,
+        _ => Tone::Text,
+    }
+}
+
+/// The colour and the symbol of a run that passed its steps: `☒` if a reviewer rejected it, `◐` if
+/// more than open items keep it from being verified, and otherwise `✓`.
+pub fn passed_look(headline: Headline, is_tainted: bool) -> (Tone, &'static str) {
+    if headline == Headline::Rejected {
+        (Tone::Bad, "☒")
+    } else if is_tainted {
+        (Tone::Warn, "◐")
+    } else {
+        (Tone::Good, "✓")
+    }
+}
