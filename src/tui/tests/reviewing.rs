@@ -85,9 +85,8 @@ fn someone_elses_fail_is_overridden_by_name() {
 #[test]
 fn the_queue_walks_through_every_open_item() {
     let lab = Lab::new();
-    ["grid-limit", "warm-up"]
-        .iter()
-        .for_each(|id| _ = lab.run(lab.sample(id)));
+    lab.run(lab.sample("grid-limit"));
+    lab.run(lab.sample("warm-up"));
     let mut driver = Driver::library(&lab);
     driver
         .until(|shared| shared.library.status.standings.len() == 2)
