@@ -1,12 +1,18 @@
 //! Giving verdicts, and what becomes of them.
 
+use std::fs;
+
+use serde_json::json;
+
 use super::Driver;
 use crate::model::Ticks;
 use crate::record::Run;
 use crate::review::{Answer, Verdict};
-use crate::testing::Lab;
+use crate::testing::{Lab, dale};
 use crate::tui::Opening;
 use crate::tui::message::TerminalJob;
+
+const WARM_UP: &str = "scenarios/warm-up.scenario.json";
 
 fn verdicts(lab: &Lab, id: &str) -> Vec<Verdict> {
     lab.workspace.reviews.load(id).verdicts
@@ -16,29 +22,23 @@ fn verdicts(lab: &Lab, id: &str) -> Vec<Verdict> {
 fn a_verdict_stands_on_a_rerun_goes_stale_with_the_plant_and_is_confirmed_by_one_key() {
     let lab = Lab::new();
     let mut driver = Driver::on(&lab, "warm-up");
-    driver
-        .press("r v t t")
-        .sees("Idle")
-        .sees("41.0 s")
-        .press("[ p even Enter")
-        .sees("verdict saved");
+    driver.press("r v t t").sees("Idle").sees("41.0 s");
+    driver.press("[ p even Enter").sees("verdict saved");
+
     let given = &verdicts(&lab, "warm-up")[0];
-    assert_eq!(
-        (&*given.note, given.moment, given.evidence.played_on),
-        ("even", Ticks::whole_seconds(40), Ticks::whole_seconds(20))
-    );
+    assert_eq!(given.note, "even");
+    assert_eq!(given.moment, Ticks::whole_seconds(40));
+    assert_eq!(given.evidence.played_on, Ticks::whole_seconds(20));
+
     driver.press("r").until_ended().sees("41.0 s").sees("☑");
-    lab.edit(
-        "topologies/default.topology.json",
-        "\"name\"",
-        "\"instantiationParameters\": {\"EnergyUsedKwh\": 1}, \"name\"",
-    );
-    driver
-        .press("r")
-        .sees("◐")
-        .press("v")
-        .sees("pass by model")
-        .sees("EnergyUsedKwh went to 0 kWh at 0 s, and now goes to 1 kWh");
+
+    let with_parameter = r#""instantiationParameters": {"EnergyUsedKwh": 1}, "name""#;
+    let topology = "topologies/default.topology.json";
+    lab.edit(topology, r#""name""#, with_parameter);
+    driver.press("r").sees("◐");
+    driver.press("v").sees("pass by model");
+    driver.sees("EnergyUsedKwh went to 0 kWh at 0 s, and now goes to 1 kWh");
+
     driver.press("c").sees("☑");
     assert_eq!(verdicts(&lab, "warm-up").len(), 2);
 }
@@ -48,18 +48,14 @@ fn a_verdict_that_cannot_be_saved_keeps_its_note_on_screen() {
     let lab = Lab::new();
     lab.write("reviews", "a file, where the folder should be");
     let mut driver = Driver::on(&lab, "warm-up");
-    driver
-        .press("r v f Enter")
-        .sees("'fail' needs a note")
-        .press("jerky Enter")
-        .sees("cannot be written")
-        .sees("note: jerky");
-    std::fs::remove_file(lab.path("reviews")).unwrap();
-    driver
-        .press("Esc v")
-        .sees("note: jerky")
-        .press("Enter")
-        .sees("☒");
+
+    driver.press("r v f Enter").sees("'fail' needs a note");
+    driver.press("jerky Enter").sees("cannot be written");
+    driver.sees("note: jerky");
+
+    fs::remove_file(lab.path("reviews")).unwrap();
+    driver.press("Esc v").sees("note: jerky");
+    driver.press("Enter").sees("☒");
     assert_eq!(verdicts(&lab, "warm-up")[0].answer, Answer::Fail);
 }
 
@@ -67,19 +63,15 @@ fn a_verdict_that_cannot_be_saved_keeps_its_note_on_screen() {
 fn someone_elses_fail_is_overridden_by_name() {
     let lab = Lab::new();
     let mut driver = Driver::on(&lab, "warm-up");
-    driver
-        .press("r v f jerky Enter")
-        .sees("☒")
-        .press("v b 2 Enter p Enter")
-        .sees("verdict saved")
-        .sees("☒");
-    driver
-        .press("v o Enter")
-        .sees("overriding model")
-        .press("p smooth Enter")
-        .sees("☑")
-        .press("v h")
-        .sees("overrides the fail of model");
+    driver.press("r v f jerky Enter").sees("☒");
+
+    // A pass under another name does not lift the fail.
+    driver.press("v b 2 Enter p Enter");
+    driver.sees("verdict saved").sees("☒");
+
+    driver.press("v o Enter").sees("overriding model");
+    driver.press("p smooth Enter").sees("☑");
+    driver.press("v h").sees("overrides the fail of model");
 }
 
 #[test]
@@ -88,72 +80,64 @@ fn the_queue_walks_through_every_open_item() {
     lab.run(lab.sample("grid-limit"));
     lab.run(lab.sample("warm-up"));
     let mut driver = Driver::library(&lab);
-    driver
-        .until(|shared| shared.library.status.standings.len() == 2)
-        .press("V")
-        .sees("grid-limit, item 1 of 1, 1 more in the queue");
-    driver
-        .press("p Enter a elsewhere Enter")
-        .sees("the review queue is at its end");
-    assert_eq!(
-        ["grid-limit", "warm-up"].map(|id| verdicts(&lab, id)[0].answer),
-        [Answer::Pass, Answer::NotApplicable]
-    );
+    driver.until(|shared| shared.library.status.standings.len() == 2);
+
+    driver.press("V");
+    driver.sees("grid-limit, item 1 of 1, 1 more in the queue");
+
+    driver.press("p Enter a elsewhere Enter");
+    driver.sees("the review queue is at its end");
+
+    assert_eq!(verdicts(&lab, "grid-limit")[0].answer, Answer::Pass);
+    assert_eq!(verdicts(&lab, "warm-up")[0].answer, Answer::NotApplicable);
 }
 
 #[test]
 fn a_run_from_elsewhere_is_judged_and_copied_with_no_host_and_no_file() {
     let elsewhere = Lab::new();
-    let run = Run::open(&elsewhere.run(elsewhere.sample("warm-up")).path.unwrap()).unwrap();
+    let path = elsewhere.run(elsewhere.sample("warm-up")).path.unwrap();
+    let run = Run::open(&path).unwrap();
+
     let mut lab = Lab::new();
     lab.demo = None;
-    std::fs::remove_dir_all(lab.path("scenarios")).unwrap();
+    fs::remove_dir_all(lab.path("scenarios")).unwrap();
+
     let mut driver = Driver::with(&lab, Opening::Run(Box::new(run)));
-    driver
-        .sees("◆ recorded")
-        .sees("20.1 °C")
-        .press("r")
-        .sees("with no host")
-        .press("v p Enter y")
-        .sees("sent to the clipboard");
-    assert!(
-        matches!(&driver.jobs[..], [TerminalJob::Copy(text)] if text.contains("- [x] The room warms"))
-    );
-    assert_eq!(std::fs::read_dir(lab.path("results")).unwrap().count(), 1);
+    driver.sees("◆ recorded").sees("20.1 °C");
+    driver.press("r").sees("with no host");
+    driver.press("v p Enter y").sees("sent to the clipboard");
+
+    let [TerminalJob::Copy(report)] = &driver.jobs[..] else {
+        panic!("the terminal was not asked for exactly one copy");
+    };
+    assert!(report.contains("- [x] The room warms"));
+    assert_eq!(fs::read_dir(lab.path("results")).unwrap().count(), 1);
 }
 
 #[test]
 fn a_verdict_that_is_given_before_the_end_goes_stale_when_the_run_goes_on() {
     let lab = Lab::new();
     let mut driver = Driver::on(&lab, "warm-up");
-    driver
-        .press("n")
-        .sees("paused")
-        .press("v")
-        .sees("for this run alone")
-        .press("p Enter")
-        .sees("☑");
-    driver
-        .press("c")
-        .until_ended()
-        .sees("stale")
-        .press("v")
-        .sees("it was given when only 1 step had run");
+
+    driver.press("n").sees("paused");
+    driver.press("v").sees("for this run alone");
+    driver.press("p Enter").sees("☑");
+
+    driver.press("c").until_ended().sees("stale");
+    driver.press("v");
+    driver.sees("it was given when only 1 step had run");
 }
 
 #[test]
 fn a_stopped_run_does_not_put_an_accepted_item_back_in_the_queue() {
     let lab = Lab::new();
     let mut driver = Driver::on(&lab, "warm-up");
-    driver
-        .press("r v p Enter")
-        .sees("☑")
-        .press("N")
-        .sees("paused")
-        .press("x")
-        .sees("canceled")
-        .press("Esc")
-        .sees("canceled <1m    ☑");
+    driver.press("r v p Enter").sees("☑");
+
+    driver.press("N").sees("paused");
+    driver.press("x").sees("canceled");
+
+    driver.press("Esc").sees("canceled <1m    ☑");
     driver.press("V").sees("the review queue is at its end");
 }
 
@@ -161,30 +145,26 @@ fn a_stopped_run_does_not_put_an_accepted_item_back_in_the_queue() {
 fn playing_on_from_a_stored_run_offers_to_run_it_again() {
     let lab = Lab::new();
     lab.run(lab.sample("warm-up"));
-    Driver::on(&lab, "warm-up")
-        .press("v t")
-        .sees("Run again?")
-        .press("y")
-        .sees("31.0 s")
-        .sees("Idle");
+    let mut driver = Driver::on(&lab, "warm-up");
+
+    driver.press("v t").sees("Run again?");
+    driver.press("y").sees("31.0 s").sees("Idle");
 }
 
 #[test]
 fn a_doubt_is_shown_with_the_result_and_settled_in_the_verdict_view() {
     let lab = Lab::new();
-    let steps = serde_json::json!([{"advance": {"seconds": 1}}]);
-    let text = crate::testing::dale(serde_json::json!({"steps": steps}));
-    lab.write("scenarios/t.scenario.json", &text);
+    let file = json!({"steps": [{"advance": {"seconds": 1}}]});
+    lab.write("scenarios/t.scenario.json", &dale(file));
+    let mut driver = Driver::on(&lab, "t");
 
-    Driver::on(&lab, "t")
-        .press("r")
-        .sees("passed, needs review")
-        .sees("doubt: the scenario checks nothing")
-        .sees("The run as a whole")
-        .press("v p Enter")
-        .sees("settling a doubt needs a note")
-        .press("smoke Enter")
-        .sees("passed, verified");
+    driver.press("r").sees("passed, needs review");
+    driver.sees("doubt: the scenario checks nothing");
+    driver.sees("The run as a whole");
+
+    driver.press("v p Enter");
+    driver.sees("settling a doubt needs a note");
+    driver.press("smoke Enter").sees("passed, verified");
 }
 
 #[test]
@@ -193,36 +173,29 @@ fn a_fail_whose_item_was_deleted_is_listed_and_can_be_lifted() {
     let mut driver = Driver::on(&lab, "warm-up");
     driver.press("r v f jerky Enter").sees("passed, rejected");
 
-    let old = "The room warms evenly, and comes to rest without overshooting";
-    lab.edit("scenarios/warm-up.scenario.json", old, "Quiet fan");
-    driver
-        .sees("file changed")
-        .press("r")
-        .until_ended()
-        .sees("(no longer in the file) The room warms")
-        .press("v p Enter")
-        .sees("verdict saved")
-        .sees("passed, rejected")
-        .press("v a gone Enter")
-        .sees("passed, verified");
+    let item = "The room warms evenly, and comes to rest without overshooting";
+    lab.edit(WARM_UP, item, "Quiet fan");
+    driver.sees("file changed");
+    driver.press("r").until_ended();
+    driver.sees("(no longer in the file) The room warms");
+
+    // The new item is judged first, and then the one that is gone.
+    driver.press("v p Enter").sees("verdict saved");
+    driver.sees("passed, rejected");
+    driver.press("v a gone Enter").sees("passed, verified");
 }
 
 #[test]
 fn the_verdict_screen_has_the_writes_and_offers_more_time_and_more_members() {
     let lab = Lab::new();
-    let old = "The room warms evenly";
-    lab.edit(
-        "scenarios/warm-up.scenario.json",
-        old,
-        "The room warms to its target",
-    );
+    lab.edit(WARM_UP, "warms evenly", "warms to its target");
     let mut driver = Driver::on(&lab, "warm-up");
 
-    driver
-        .press("r v")
-        .sees("Thermostat.TargetTemperature = 21");
+    driver.press("r v");
+    driver.sees("Thermostat.TargetTemperature = 21");
     driver.sees("t plays on, since Thermostat.CurrentTemperature");
     driver.sees("1 pins Thermostat.TargetTemperature");
+
     driver.press("1 p Enter").sees("verdict saved");
 
     let evidence = &verdicts(&lab, "warm-up")[0].evidence;

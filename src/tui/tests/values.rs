@@ -8,10 +8,9 @@ use crate::testing::{Lab, dale};
 #[test]
 fn tiles_are_live_before_any_run() {
     let lab = Lab::on_real_clock();
-    Driver::on(&lab, "warm-up")
-        .sees("Heating")
-        .sees("°C")
-        .sees("▲");
+    let mut driver = Driver::on(&lab, "warm-up");
+
+    driver.sees("Heating").sees("°C").sees("▲");
     assert!(lab.workspace.store.files("warm-up").is_empty());
 }
 
@@ -21,9 +20,9 @@ fn a_member_that_is_pinned_after_the_run_has_its_whole_history() {
     let mut driver = Driver::on(&lab, "grid-limit");
     driver.press("r").until_ended();
 
-    driver
-        .press("w CellT Enter Enter Esc")
-        .sees("CellTemperature");
+    driver.press("w CellT Enter Enter Esc");
+    driver.sees("CellTemperature");
+
     driver.press("Home").sees("25.0 °C");
     driver.press("Tab Enter m GridPower Enter").sees("< 50.5");
 }
@@ -32,14 +31,12 @@ fn a_member_that_is_pinned_after_the_run_has_its_whole_history() {
 fn the_explorer_opens_with_no_scenario_and_ending_a_search_pins_nothing() {
     let lab = Lab::new();
     let mut driver = Driver::library(&lab);
-    driver
-        .press("/ nothing Enter w")
-        .sees("▾ Thermostat")
-        .sees("19.0 °C");
 
-    driver
-        .press("Esc Esc / warm-up Enter w Target Enter")
-        .sees("1 member");
+    driver.press("/ nothing Enter w");
+    driver.sees("▾ Thermostat").sees("19.0 °C");
+
+    driver.press("Esc Esc / warm-up Enter");
+    driver.press("w Target Enter").sees("1 member");
     assert!(driver.shared().open().unwrap().marks.pins.is_empty());
 }
 
@@ -47,82 +44,81 @@ fn the_explorer_opens_with_no_scenario_and_ending_a_search_pins_nothing() {
 fn the_editor_knows_the_type_and_what_it_writes_can_be_kept() {
     let lab = Lab::new();
     let mut driver = Driver::on(&lab, "warm-up");
-    driver
-        .press("n n n")
-        .sees("→  2")
-        .press("s Target Enter")
-        .sees("a number, 5 to 30, °C");
-    driver
-        .press("warm Enter")
-        .sees("that is not a number")
-        .press("Esc s Target Enter 99 Enter")
-        .sees("outside the range")
-        .press("Esc");
-    driver
-        .press("s Mode Enter Right Enter")
-        .sees("by hand: Mode = \"Cool\"")
-        .press("a keep Enter")
-        .sees("added to warm-up");
-    driver.press("Tab j a Enter").wait("both steps", |_| {
-        lab.read("scenarios/warm-up.scenario.json").contains("Idle")
-    });
-    let added = "\"value\": 21 },\n    { \"set\": \"Thermostat.Mode\", \"value\": \"Cool\" },\n    \
-                 { \"expect\": { \"property\": \"Thermostat.Status\", \"equals\": \"Idle\" } },\n";
-    assert!(lab.read("scenarios/warm-up.scenario.json").contains(added));
+    driver.press("n n n").sees("→  2");
+
+    driver.press("s Target Enter").sees("a number, 5 to 30, °C");
+    driver.press("warm Enter").sees("that is not a number");
+
+    driver.press("Esc s Target Enter");
+    driver.press("99 Enter").sees("outside the range");
+
+    driver.press("Esc s Mode Enter Right Enter");
+    driver.sees("by hand: Mode = \"Cool\"");
+    driver.press("a keep Enter").sees("added to warm-up");
+
+    let file = "scenarios/warm-up.scenario.json";
+    driver.press("Tab j a Enter");
+    driver.wait("both steps", |_| lab.read(file).contains("Idle"));
+
+    let added = r#""value": 21 },
+    { "set": "Thermostat.Mode", "value": "Cool" },
+    { "expect": { "property": "Thermostat.Status", "equals": "Idle" } },
+"#;
+    assert!(lab.read(file).contains(added));
 }
 
 #[test]
 fn a_write_only_value_is_never_shown() {
     let lab = Lab::new();
-    let steps = json!([{"set": "Shaver.TariffKey", "value": "hunter2"}]);
-    lab.write(
-        "scenarios/t.scenario.json",
-        &dale(json!({"topology": "site", "steps": steps, "watch": ["Shaver.TariffKey"]})),
-    );
+    let file = json!({
+        "topology": "site",
+        "steps": [{"set": "Shaver.TariffKey", "value": "hunter2"}],
+        "watch": ["Shaver.TariffKey"],
+    });
+    lab.write("scenarios/t.scenario.json", &dale(file));
+
+    // This puts the host on the topology, and leaves no run for the player to show.
     lab.run_dale(json!({"topology": "site"}));
     std::fs::remove_dir_all(lab.path(".stepdeck/runs")).unwrap();
+
     let mut driver = Driver::on(&lab, "t");
-    driver
-        .sees("set Shaver.TariffKey = \"***\"")
-        .press("r")
-        .until_ended()
-        .press("Tab s hunter3")
-        .sees("*******")
-        .press("Enter")
-        .sees("by hand");
+    driver.sees("set Shaver.TariffKey = \"***\"");
+    driver.press("r").until_ended();
+
+    driver.press("Tab s hunter3").sees("*******");
+    driver.press("Enter").sees("by hand");
+
     assert!(!String::from_utf8_lossy(&driver.written).contains("hunter"));
 }
 
 #[test]
 fn control_characters_never_reach_the_terminal_and_wide_ones_line_up() {
-    let (lab, hostile) = (Lab::new(), "温度\u{1b}]0;owned\u{7}\u{9b}2J\u{202e}\r\n");
-    let steps =
-        json!([{"label": hostile, "expect": {"property": "Thermostat.Mode", "equals": hostile}}]);
-    let file = json!({"title": hostile, "description": hostile, "steps": steps, "judge": [{"text": hostile}]});
+    let lab = Lab::new();
+    let hostile = "温度\u{1b}]0;owned\u{7}\u{9b}2J\u{202e}\r\n";
+    let file = json!({
+        "title": hostile,
+        "description": hostile,
+        "steps": [{"label": hostile, "expect": {"property": "Thermostat.Mode", "equals": hostile}}],
+        "judge": [{"text": hostile}],
+    });
     lab.write("scenarios/t.scenario.json", &dale(file));
-    let mut driver = Driver::on(&lab, "t");
-    driver
-        .press("r")
-        .until_ended()
-        .sees("failed")
-        .sees("温度␛]0;owned␇");
-    let first_row = driver.terminal.screen().rows(0, 80).nth(1).unwrap();
-    assert!(first_row.trim_end().ends_with("failed"), "{first_row}");
-    assert_eq!(
-        driver.terminal.screen().cell(1, 78).unwrap().contents(),
-        "d"
-    );
 
-    driver
-        .press("Enter")
-        .sees("Step")
-        .press("Esc v")
-        .sees("item 1 of 1");
+    let mut driver = Driver::on(&lab, "t");
+    driver.press("r").until_ended();
+    driver.sees("failed").sees("温度␛]0;owned␇");
+
+    // The result ends at the right margin, in spite of the wide title before it.
+    let screen = driver.terminal.screen();
+    let heading = screen.rows(0, 80).nth(1).unwrap();
+    assert!(heading.trim_end().ends_with("failed"), "{heading}");
+    assert_eq!(screen.cell(1, 78).unwrap().contents(), "d");
+
+    driver.press("Enter").sees("Step");
+    driver.press("Esc v").sees("item 1 of 1");
+
     let written = String::from_utf8(driver.written.clone()).unwrap();
-    assert!(
-        !written.contains("\u{1b}]")
-            && !written.contains(['\u{7}', '\u{9b}', '\u{202e}', '\r', '\n'])
-    );
+    assert!(!written.contains("\u{1b}]"));
+    assert!(!written.contains(['\u{7}', '\u{9b}', '\u{202e}', '\r', '\n']));
 
     driver.player.is_ascii = true;
     let ascii = driver.player.draw();
@@ -133,16 +129,15 @@ fn control_characters_never_reach_the_terminal_and_wide_ones_line_up() {
 fn a_screen_that_has_not_changed_writes_no_bytes() {
     let lab = Lab::new();
     let mut driver = Driver::on(&lab, "warm-up");
-    driver
-        .sees("19.0 °C")
-        .sees("● live")
-        .sees("Ask for 21 °C")
-        .sees("0.0 s");
+    driver.sees("19.0 °C").sees("● live");
+    driver.sees("Ask for 21 °C").sees("0.0 s");
     let before = driver.written.len();
+
     // A key with no meaning forces a frame.
     for _ in 0..20 {
         driver.press("_").until(|_| true);
     }
+
     assert_eq!(driver.written.len(), before);
 }
 
