@@ -9,10 +9,10 @@ pub fn check(reader: &mut Reader, root: Fields, file_stem: &str) {
     };
 
     if !is_well_formed(&id) {
-        let fix = "use ASCII letters, digits and ._- , start with a letter or digit, \
+        let fix = "use only ASCII letters, digits, '.', '_' and '-'. Start with a letter or digit, \
                    and have no '..'";
         reader.error_at(span, format!("'{id}' cannot be an id"), fix);
-    } else if id.eq_ignore_ascii_case("schema") {
+    } else if is_reserved(&id) {
         reader.error_at(
             span,
             "the host reserves the id 'schema'",
@@ -20,12 +20,21 @@ pub fn check(reader: &mut Reader, root: Fields, file_stem: &str) {
         );
     } else if id != file_stem {
         let problem = format!("the id '{id}' differs from the file's name");
-        reader.error_at(
-            span,
-            problem,
-            format!("write \"{file_stem}\", or rename the file"),
-        );
+        reader.error_at(span, problem, fix_for_mismatch(file_stem));
     }
+}
+
+/// The file's name is offered as the id only if it can be one.
+fn fix_for_mismatch(file_stem: &str) -> String {
+    if is_well_formed(file_stem) && !is_reserved(file_stem) {
+        format!("write \"{file_stem}\", or rename the file")
+    } else {
+        "rename the file, since its name cannot be an id".to_owned()
+    }
+}
+
+fn is_reserved(id: &str) -> bool {
+    id.eq_ignore_ascii_case("schema")
 }
 
 fn is_well_formed(id: &str) -> bool {
@@ -34,4 +43,18 @@ fn is_well_formed(id: &str) -> bool {
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
         && !id.contains("..")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_name_is_offered_as_the_id_only_if_it_can_be_one() {
+        assert!(fix_for_mismatch("warm-up").starts_with("write \"warm-up\""));
+
+        for stem in ["my test", "schema", "Schema", "a..b", "-a", ""] {
+            assert!(fix_for_mismatch(stem).starts_with("rename the file"));
+        }
+    }
 }
