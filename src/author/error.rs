@@ -12,7 +12,7 @@ pub enum InsertError {
     CheckInSetup,
     #[error("a check straight after a drive would see the old value; {AFTER_DRIVE_FIX}")]
     CheckAfterDrive,
-    #[error("checks cannot be added to a PLC scenario")]
+    #[error("checks can be added only to a Dale scenario")]
     NotDale,
     #[error("that value is write-only, and stays out of the file")]
     Secret,

@@ -6,7 +6,7 @@ use clap_complete::Shell;
 use super::context::{Context, SharedFlags};
 use super::exit::{CliResult, Exit};
 use super::logging::LogFlags;
-use super::output::{Shape, ShapeFlag, print};
+use super::output::{OutputFlag, OutputFormat, print};
 use super::play::PlayerFlags;
 use super::{
     demo_host, diff, fmt, gateway_project, judge, list, open, play, report, run, scaffold, schema,
@@ -31,7 +31,7 @@ pub struct Cli {
     pub player: PlayerFlags,
     /// `dale` takes `-o` before the verb, so stepdeck does too.
     #[arg(short, long, hide = true)]
-    output: Option<Shape>,
+    output: Option<OutputFormat>,
     #[command(flatten)]
     pub shared: SharedFlags,
     #[command(flatten)]
@@ -76,16 +76,16 @@ impl Cli {
         let Some(Command::Verb(verb) | Command::Scenario(verb)) = &self.command else {
             return false;
         };
-        let Some(flag) = verb.shape_flag() else {
+        let Some(flag) = verb.output_flag() else {
             return false;
         };
-        flag.output.or(self.output) == Some(Shape::Json)
+        flag.output.or(self.output) == Some(OutputFormat::Json)
     }
 }
 
 impl Verb {
     /// The verb's `-o`, if there it names a shape and not a file.
-    fn shape_flag(&self) -> Option<&ShapeFlag> {
+    fn output_flag(&self) -> Option<&OutputFlag> {
         match self {
             Self::Run(args) => Some(&args.output),
             Self::List(args) => Some(&args.output),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::exit::{CliResult, Exit, usage};
-use super::output::ShapeFlag;
+use super::output::OutputFlag;
 use crate::analysis::{Diff, Divergence};
 use crate::record::Run;
 use crate::text::one_line;
@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(value_name = "RUN")]
     second: Option<String>,
     #[command(flatten)]
-    pub output: ShapeFlag,
+    pub output: OutputFlag,
 }
 
 impl Args {
@@ -30,7 +30,7 @@ impl Args {
         let compared = self.compare(&context.workspace)?;
         context
             .output
-            .either(|| compared.json(), || compared.lines())?;
+            .print_json_or_text(|| compared.json(), || compared.lines())?;
         Ok(Exit::Passed)
     }
 

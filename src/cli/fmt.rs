@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::exit::{CliResult, Exit, usage};
-use super::output::{ShapeFlag, say_errors_in};
+use super::output::{OutputFlag, say_errors_in};
 use super::scenarios::load_named;
 use crate::author::tidy;
 use crate::scenario::{Dialect, Scenario};
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long)]
     check: bool,
     #[command(flatten)]
-    pub output: ShapeFlag,
+    pub output: OutputFlag,
 }
 
 /// The names of the files that were not tidy already.
@@ -64,7 +64,7 @@ impl Args {
         }
 
         let lines = || self.lines(&untidy, scenarios.len());
-        context.output.either(|| &untidy, lines)?;
+        context.output.print_json_or_text(|| &untidy, lines)?;
 
         let fails_check = self.check && !untidy.changed.is_empty();
         if fails_check || !untidy.invalid.is_empty() {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::context::{Context, seconds};
 use super::exit::{CliResult, Exit, usage};
-use super::output::{ShapeFlag, say};
+use super::output::{OutputFlag, say};
 use crate::model::{Address, Ticks};
 use crate::record::Run;
 use crate::report::{Report, StatedReason};
@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long = "override", value_name = "NAME")]
     overrides: Vec<String>,
     #[command(flatten)]
-    pub output: ShapeFlag,
+    pub output: OutputFlag,
 }
 
 #[derive(Clone, Copy)]
@@ -121,7 +121,9 @@ impl Args {
             path: &path,
             report: judged_run.map(|run| workspace.report(run.clone().into())),
         };
-        context.output.either(|| saved.json(), || saved.lines())?;
+        context
+            .output
+            .print_json_or_text(|| saved.json(), || saved.lines())?;
         Ok(Exit::Passed)
     }
 

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::context::Context;
 use super::exit::{CliResult, Exit};
-use super::output::ShapeFlag;
+use super::output::OutputFlag;
 use super::scenarios::load_library;
 use crate::record::Status;
 use crate::report::StatedReason;
@@ -24,7 +24,7 @@ const GAP: usize = 2;
 #[command(after_help = "Example:\n  stepdeck list -o json")]
 pub struct Args {
     #[command(flatten)]
-    pub output: ShapeFlag,
+    pub output: OutputFlag,
 }
 
 impl Args {
@@ -45,7 +45,9 @@ impl Args {
         let json = || ListJson {
             scenarios: entries.iter().map(Entry::json).collect(),
         };
-        context.output.either(json, || table(&entries))?;
+        context
+            .output
+            .print_json_or_text(json, || table(&entries))?;
         Ok(Exit::Passed)
     }
 }
@@ -57,8 +59,8 @@ struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    /// The id, the result and the review state. The title follows them, and needs no padding.
-    fn padded_cells(&self) -> [String; 3] {
+    /// The texts of the columns that are lined up: all but the title, which ends the line.
+    fn aligned_columns(&self) -> [String; 3] {
         [
             self.scenario.id.clone(),
             self.result_words(),
@@ -85,8 +87,8 @@ impl Entry<'_> {
         words
     }
 
-    /// The headline of a run that passed. For any other, the result says it all, and the items'
-    /// state is shown in its place.
+    /// The review column. For a run that passed, it has the headline. The headline of any other run
+    /// would repeat the result column, so it has the state of the items instead.
     fn review_words(&self) -> String {
         match &self.standing {
             Some(standing) if standing.headline == Headline::NeedsReview => {
@@ -96,11 +98,12 @@ impl Entry<'_> {
             Some(standing) if standing.summary.status == Status::Succeeded => {
                 standing.headline.word().to_owned()
             }
-            _ => self.state_of_items().unwrap_or_default().to_owned(),
+            _ => self.review_state().unwrap_or_default().to_owned(),
         }
     }
 
-    fn state_of_items(&self) -> Option<&'static str> {
+    /// The worst state among the items, which the JSON calls `review`.
+    fn review_state(&self) -> Option<&'static str> {
         let state = Standing::review(self.standing.as_ref(), self.scenario)?;
         Some(state.word())
     }
@@ -125,7 +128,7 @@ impl Entry<'_> {
             last_run: self.last_run_json(),
             headline: standing.map(|standing| standing.headline.word()),
             reasons: standing.map(|standing| standing.reasons.as_slice()),
-            review: self.state_of_items(),
+            review: self.review_state(),
         }
     }
 
@@ -145,7 +148,7 @@ impl Entry<'_> {
 
 /// A line for each entry, in columns that are as wide as their widest cell.
 fn table(entries: &[Entry]) -> Vec<String> {
-    let rows: Vec<[String; 3]> = entries.iter().map(Entry::padded_cells).collect();
+    let rows: Vec<[String; 3]> = entries.iter().map(Entry::aligned_columns).collect();
 
     let mut widths = [0; 3];
     for row in &rows {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::exit::{CliResult, Exit, usage};
-use super::output::{ShapeFlag, say};
+use super::output::{OutputFlag, say};
 use crate::scenario::Dialect;
 use crate::target::Url;
 
@@ -16,7 +16,7 @@ use crate::target::Url;
 pub struct Args {
     id: String,
     #[command(flatten)]
-    pub output: ShapeFlag,
+    pub output: OutputFlag,
 }
 
 /// The way to the scenario in the web player.
@@ -36,7 +36,9 @@ impl Args {
             tunnel: tunnel_command(url.port_or_known_default().unwrap_or_default()),
             url: url.into(),
         };
-        context.output.either(|| &link, || link.lines())?;
+        context
+            .output
+            .print_json_or_text(|| &link, || link.lines())?;
 
         // Over SSH, a browser would start on the wrong machine.
         if link.tunnel.is_none() && open::that_detached(&link.url).is_err() {
@@ -52,8 +54,8 @@ impl Args {
             let scenario = project.load(&self.id).map_err(usage)?;
             if scenario.dialect != Dialect::DALE {
                 return Err(usage(format!(
-                    "'{}' is a PLC scenario, which the web player does not know",
-                    self.id
+                    "'{}' is a {} scenario, which the web player does not know",
+                    self.id, scenario.dialect.display_name
                 )));
             }
         }

@@ -21,17 +21,18 @@ pub const SNIPPET_WIDTH: usize = 100;
 pub const STANDARD_OUTPUT: &str = "-";
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum Shape {
+pub enum OutputFormat {
     #[value(alias = "table")]
     Text,
     Json,
 }
 
+// The `-o` flag of the verbs that can print JSON. Clap would show a doc comment here as help.
 #[derive(clap::Args)]
-pub struct ShapeFlag {
+pub struct OutputFlag {
     /// With json, standard output is one JSON value and nothing else
     #[arg(short, long, value_name = "SHAPE", ignore_case = true)]
-    pub output: Option<Shape>,
+    pub output: Option<OutputFormat>,
 }
 
 /// How the user wants this command to print.
@@ -49,7 +50,7 @@ struct ErrorJson<'a> {
 
 impl Output {
     /// Prints a result as JSON or as lines of text. Only the one that was asked for is built.
-    pub fn either<J: Serialize>(
+    pub fn print_json_or_text<J: Serialize>(
         self,
         json: impl FnOnce() -> J,
         lines: impl FnOnce() -> Vec<String>,

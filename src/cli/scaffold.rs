@@ -35,8 +35,8 @@ impl Args {
         let scenario = context.project().load(&self.id).map_err(usage)?;
         if scenario.dialect != Dialect::DALE {
             return Err(usage(format!(
-                "'{}' is a PLC scenario, which a DevHost cannot apply",
-                self.id
+                "'{}' is a {} scenario, which a DevHost cannot apply",
+                self.id, scenario.dialect.display_name
             )));
         }
         if scenario.is_broken() {

@@ -15,7 +15,7 @@ const LATER_BOUND: Ticks = Ticks::whole_seconds(120);
 
 impl<T: Target, S: EventSink> Engine<'_, T, S> {
     /// Waits for something to do. Nothing is recorded meanwhile, so waiting costs no memory.
-    pub async fn idle(&mut self) -> Result<Afterwards, Fault> {
+    pub async fn next_request(&mut self) -> Result<Afterwards, Fault> {
         if let Some(lost) = &self.lost {
             return Err(lost.clone());
         }

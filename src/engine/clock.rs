@@ -13,7 +13,7 @@ use crate::model::{Change, Ticks};
 use crate::target::{Fault, Target};
 
 /// How often a step looks at a plant on a real clock.
-pub const POLL: Duration = Duration::from_millis(100);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
 const MOST_SLICES: i64 = 200;
 
 pub struct Clock<'a, T> {

@@ -39,6 +39,11 @@ impl Address {
         part
     }
 
+    /// Whether `other` is this address, or a field inside it.
+    pub fn contains(&self, other: &Self) -> bool {
+        self.member == other.member && other.fields.starts_with(&self.fields)
+    }
+
     /// `start`, then each field after a dot.
     fn spelt_from(&self, start: &str) -> String {
         let mut path = start.to_owned();

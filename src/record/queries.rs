@@ -143,6 +143,13 @@ impl Run {
         self.plan.as_ref().map_or(&[], |plan| &plan.watch)
     }
 
+    /// Whether the timeline can speak for an address. The host's own runner reports only what is
+    /// watched, so any other field of a struct reads as null there, whatever it was.
+    pub fn could_record(&self, address: &Address) -> bool {
+        let mut watched = self.watched().iter();
+        !self.header.by_host || watched.any(|watched| watched.contains(address))
+    }
+
     /// Each write in words, with what became of it.
     pub fn writes_in_words(&self) -> Vec<String> {
         let writes = self.writes.iter();

@@ -271,9 +271,10 @@ fn never_had_value(run: &Run, address: &Address) -> bool {
         return false;
     }
 
+    // The host's own runner reports only what is watched, and only after steps that it has run.
+    // So there the lack of a value says nothing.
     let points = run.timeline.points(address.member, run.end_frame());
-    // The host's own runner reports only some members, so there the lack of a value says nothing.
-    if points.is_empty() && run.header.by_host {
+    if !run.could_record(address) || (points.is_empty() && run.header.by_host) {
         return false;
     }
     points.iter().all(|point| point.value(address).is_null())

@@ -78,7 +78,7 @@ impl VerdictFolder {
     }
 
     /// How far a run must play on, so that it can be held against every verdict that counts.
-    pub fn horizon(&self, is_demo: bool) -> Ticks {
+    pub fn longest_play_on(&self, is_demo: bool) -> Ticks {
         self.newest()
             .filter(|verdict| verdict.demo == is_demo && verdict.evidence.own_run_only.is_none())
             .map(|verdict| verdict.evidence.played_on)

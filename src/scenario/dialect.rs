@@ -18,6 +18,8 @@ static DIALECTS: &[&Dialect] = &[&dale::DIALECT, &plc::DIALECT];
 pub struct Dialect {
     /// Its name in JSON output and in the player's filter. It also picks the hosts that run it.
     pub name: &'static str,
+    /// Its name in a sentence, as in "a PLC scenario".
+    pub display_name: &'static str,
     pub capabilities: Capabilities,
     /// Whether a file's name alone marks it as of this dialect.
     claims_name: fn(&str) -> bool,

@@ -34,26 +34,26 @@ impl Stop {
     }
 }
 
-/// Why a session has to end.
+/// Why a session is stopped from outside.
 #[derive(Debug, thiserror::Error)]
-pub enum Halt {
+pub enum StopReason {
     #[error("{0}")]
-    Stopped(String),
+    Requested(String),
     #[error("the run timed out after {} s. Allow more with --timeout", .0.as_secs_f64())]
     TimedOut(Duration),
     #[error(transparent)]
     TakenOver(Takeover),
 }
 
-/// Why the engine's work was dropped.
-pub enum Cut {
-    Halt(Halt),
+/// Why the engine's work was dropped: a stop ends the session, and a rewind only its present run.
+pub enum Interruption {
+    Stop(StopReason),
     Rewind,
 }
 
-impl From<Halt> for Cut {
-    fn from(halt: Halt) -> Self {
-        Self::Halt(halt)
+impl From<StopReason> for Interruption {
+    fn from(reason: StopReason) -> Self {
+        Self::Stop(reason)
     }
 }
 
@@ -73,26 +73,32 @@ impl Guard<'_> {
     }
 
     /// Does the work, or says why it was dropped.
-    pub async fn during<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Halt> {
+    pub async fn unless_stopped<T>(
+        &mut self,
+        work: impl Future<Output = T>,
+    ) -> Result<T, StopReason> {
         tokio::select! {
             biased;
-            why = self.stop.stopped() => Err(Halt::Stopped(why)),
-            timeout = expiry(self.began, self.timeout) => Err(Halt::TimedOut(timeout)),
-            takeover = self.lock.taken_over() => Err(Halt::TakenOver(takeover)),
+            why = self.stop.stopped() => Err(StopReason::Requested(why)),
+            timeout = expiry(self.began, self.timeout) => Err(StopReason::TimedOut(timeout)),
+            takeover = self.lock.taken_over() => Err(StopReason::TakenOver(takeover)),
             done = work => Ok(done),
         }
     }
 
     /// The same, for work that a step back may also cut short.
-    pub async fn during_play<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Cut> {
+    pub async fn unless_interrupted<T>(
+        &mut self,
+        work: impl Future<Output = T>,
+    ) -> Result<T, Interruption> {
         let Some(mut rewinds) = self.rewinds.take() else {
-            return Ok(self.during(work).await?);
+            return Ok(self.unless_stopped(work).await?);
         };
 
         let done = tokio::select! {
             biased;
-            done = self.during(work) => done.map_err(Cut::Halt),
-            Some(()) = rewinds.recv() => Err(Cut::Rewind),
+            done = self.unless_stopped(work) => done.map_err(Interruption::Stop),
+            Some(()) = rewinds.recv() => Err(Interruption::Rewind),
         };
         self.rewinds = Some(rewinds);
         done

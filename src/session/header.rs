@@ -40,7 +40,7 @@ fn host_info(job: &Job, facts: &Facts) -> HostInfo {
         url: job.host.url().to_string(),
         demo: facts.demo,
         stepped: facts.stepped,
-        clean: facts.clean,
+        clean: facts.is_fresh,
         topology: configuration.and_then(|known| known.graph.topology.clone()),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::host::Host;
 use super::lock::{HostLock, IfBusy, LockError};
 use crate::scenario::{Dialect, Scenario};
-use crate::target::{NotReady, Recycle, Recycled};
+use crate::target::{NotReady, Recycle, RecycleOutcome};
 use crate::workspace::Workspace;
 
 /// Every dialect has at least one host. A single run goes to the first, and a suite uses them all.
@@ -75,8 +75,8 @@ impl Hosts {
         lock.acquire("a recycle", IfBusy::GiveUp).await?;
 
         match host.recycle(workspace, how).await? {
-            Recycled::Done => Ok(()),
-            Recycled::Unable => Err(RecycleError::Unable),
+            RecycleOutcome::Done => Ok(()),
+            RecycleOutcome::Unsupported => Err(RecycleError::Unable),
         }
     }
 }

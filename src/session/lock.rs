@@ -30,7 +30,7 @@ pub struct LockRules {
     pub kind: &'static str,
     /// Such a host is never used without its lock, and never taken over, since the run that it was
     /// taken from would leave equipment part of the way.
-    pub guards_equipment: bool,
+    pub moves_equipment: bool,
 }
 
 /// What to do if someone else holds the lock.
@@ -137,7 +137,7 @@ impl HostLock {
                 Ok(acquired)
             }
             Ok(None) => Err(self.busy()),
-            Err(error) if self.rules.guards_equipment => Err(LockError::Unusable {
+            Err(error) if self.rules.moves_equipment => Err(LockError::Unusable {
                 host: self.host.clone(),
                 path,
                 error,
@@ -162,7 +162,7 @@ impl HostLock {
 
         let mut acquired = Acquired::Free;
         if !lock_within(&file, COURTESY).await? {
-            if if_busy == IfBusy::GiveUp || self.rules.guards_equipment {
+            if if_busy == IfBusy::GiveUp || self.rules.moves_equipment {
                 return Ok(None);
             }
 
@@ -190,7 +190,7 @@ impl HostLock {
         let holder = self.holders_line();
         info!(host, holder, "someone else holds the lock");
 
-        if self.rules.guards_equipment {
+        if self.rules.moves_equipment {
             LockError::EquipmentBusy { host, holder }
         } else {
             LockError::Busy { host, holder }

@@ -3,7 +3,7 @@
 //! A [`Session`] plays one scenario on one host, in this order:
 //!
 //! 1. `opening` takes the host's `lock`, has the host get ready, and makes the run's `header`.
-//! 2. `stage` drives the engine: through the run, then through whatever is asked for after it.
+//! 2. `playthrough` takes the engine through the run, then through whatever is asked for after it.
 //! 3. `recorder` stores each event and applies it to the run, whose only owner it is. Whoever
 //!    watches is sent each `update`, and sees the run as a `snapshot`.
 //!
@@ -22,12 +22,12 @@ mod live;
 mod lock;
 mod opening;
 mod play;
+mod playthrough;
 mod recorder;
 mod remote;
 mod rewind;
 mod signal;
 mod snapshot;
-mod stage;
 mod suite;
 #[cfg(test)]
 mod tests;

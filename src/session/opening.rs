@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::Instant;
 
-use super::guard::{Guard, Halt};
+use super::guard::{Guard, StopReason};
 use super::header::empty_run;
 use super::host::{Facts, Request, Runner, refusal};
 use super::job::Job;
@@ -50,13 +50,15 @@ pub async fn open(
         Err(error) => Err(Ending::canceled(error)),
     };
 
-    let commit = await_commit(guard, asked_git).await.unwrap_or_else(|halt| {
-        // If the host could not be got ready either, that is the better reason.
-        if runner.is_ok() {
-            runner = Err(Ending::stopped(halt));
-        }
-        Err(git::Refusal::TooSlow)
-    });
+    let commit = await_commit(guard, asked_git)
+        .await
+        .unwrap_or_else(|reason| {
+            // If the host could not be got ready either, that is the better reason.
+            if runner.is_ok() {
+                runner = Err(Ending::stopped(reason));
+            }
+            Err(git::Refusal::TooSlow)
+        });
     if let Err(refusal) = &commit {
         let note = format!("the run's commit is not known: {refusal}");
         facts.notes.push(note);
@@ -121,19 +123,22 @@ async fn prepare(
         }
         job.host.prepare(&request, facts).await
     };
-    guard.during(preparing).await.map_err(Ending::stopped)?
+    guard
+        .unless_stopped(preparing)
+        .await
+        .map_err(Ending::stopped)?
 }
 
 /// Waits for git, or says what cut the run short meanwhile.
 async fn await_commit(
     guard: &mut Guard<'_>,
     asked: JoinHandle<CommitAnswer>,
-) -> Result<CommitAnswer, Halt> {
+) -> Result<CommitAnswer, StopReason> {
     // A run that has been cut short already still keeps an answer that is there.
     let answer = if asked.is_finished() {
         asked.await
     } else {
-        guard.during(asked).await?
+        guard.unless_stopped(asked).await?
     };
     Ok(answer.unwrap_or(Ok(None)))
 }

@@ -11,10 +11,10 @@ use super::host::{Facts, Runner};
 use super::job::Job;
 use super::lock::HostLock;
 use super::opening::open;
+use super::playthrough::{AfterRun, Playthrough, run_by_host};
 use super::recorder::Recorder;
 use super::remote::Remote;
 use super::rewind::Rewind;
-use super::stage::{Played, Stage, run_by_host};
 use super::update::Update;
 use crate::engine::{Controls, Engine, EventSink, Pace};
 use crate::record::{Event, Run};
@@ -77,8 +77,8 @@ impl Session {
         let mut rewind = None;
         loop {
             match self.play_run(workspace, &mut guard, rewind, observer).await {
-                Played::Last(run) => return run,
-                Played::SteppedBack(next) => rewind = Some(next),
+                AfterRun::EndSession(run) => return run,
+                AfterRun::Rewind(next) => rewind = Some(next),
             }
         }
     }
@@ -89,7 +89,7 @@ impl Session {
         guard: &mut Guard<'_>,
         rewind: Option<Rewind>,
         observer: &mut dyn FnMut(Update),
-    ) -> Played {
+    ) -> AfterRun {
         observer(Update::Preparing);
         let parent = rewind.as_ref().map(|rewind| &*rewind.parent);
         let mut opening = open(workspace, &self.job, guard, parent).await;
@@ -109,12 +109,14 @@ impl Session {
         let played = match opening.runner {
             Ok(Runner::Engine { target, script }) => {
                 let engine = Engine::new(target, recorder, script, &mut self.controls);
-                Stage::new(workspace, guard, engine).play(rewind).await
+                Playthrough::new(workspace, guard, engine)
+                    .play(rewind)
+                    .await
             }
             Ok(Runner::Host(runner)) => run_by_host(runner.as_ref(), guard, recorder).await,
             Err(ending) => {
                 recorder.finish(ending, guard.began);
-                Played::Last(recorder.hand_over())
+                AfterRun::EndSession(recorder.hand_over())
             }
         };
 

@@ -10,6 +10,7 @@ use crate::engine::Command;
 pub struct Remote {
     pub(super) commands: UnboundedSender<Command>,
     pub(super) rewinds: UnboundedSender<()>,
+    /// Ends the session. A run that is still going is recorded as canceled.
     pub stop: Stop,
 }
 

@@ -2,8 +2,8 @@
 //!
 //! [`devhost`] speaks to a Dale DevHost and [`gateway`] to an Ignition gateway. Both send their
 //! requests through `http`, which gives a `reply` and leaves a `trace`. Through a [`shared_file`],
-//! all the stepdecks on a machine tell each other about one host. `terms` has the types that a
-//! session uses with either client.
+//! all the stepdecks on a machine tell each other about one host. `start` and `members` have the
+//! types that a session uses with either client.
 //!
 //! Each client has error types of its own. They leave this module as a [`Fault`], which keeps what
 //! the engine needs: what the error means for the run, and the words for the user.
@@ -14,9 +14,10 @@
 pub mod devhost;
 pub mod gateway;
 mod http;
+mod members;
 mod reply;
 pub mod shared_file;
-mod terms;
+mod start;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -27,8 +28,9 @@ use serde_json::Value;
 
 use crate::model::{Change, LogLine, MemberId, Reading, Secrets, Ticks};
 
+pub use members::{Configuration, NameProblem, TagEntry};
 pub use reqwest::Url;
-pub use terms::{Configuration, NameProblem, NotReady, Recycle, Recycled, StartOptions, TagEntry};
+pub use start::{NotReady, Recycle, RecycleOutcome, StartOptions};
 
 /// The most that one HTTP reply or one hub record may hold.
 const MAX_REPLY_BYTES: usize = 64 << 20;

@@ -167,7 +167,7 @@ impl<'a> Collector<'a> {
 
         let reports = std::mem::take(&mut self.json_reports);
         let json = || self.json(reports.into_values().collect());
-        self.check_delivery(self.output.either(json, || self.summary()));
+        self.check_delivery(self.output.print_json_or_text(json, || self.summary()));
 
         if let Some(path) = &self.args.junit {
             self.check_delivery(self.write_junit(path));

@@ -24,7 +24,7 @@ pub fn run(context: &Context, hosts: &Hosts, scenarios: &[Arc<Scenario>]) -> Cli
         scenarios: &previews,
     };
     let lines = || previews.iter().flat_map(Preview::lines).collect();
-    context.output.either(json, lines)?;
+    context.output.print_json_or_text(json, lines)?;
 
     if scenarios.iter().any(|scenario| scenario.is_broken()) {
         return Ok(Exit::Failed);

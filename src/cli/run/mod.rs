@@ -18,7 +18,7 @@ use std::time::Duration;
 use super::context::{Context, block_on, seconds};
 use super::exit::{CliResult, Exit, usage};
 use super::gate::Gate;
-use super::output::ShapeFlag;
+use super::output::OutputFlag;
 use crate::scenario::Scenario;
 use crate::session::{Hosts, Stop, Suite, interruption};
 use crate::target::StartOptions;
@@ -73,7 +73,7 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    pub output: ShapeFlag,
+    pub output: OutputFlag,
     #[command(flatten)]
     selection: Selection,
 }

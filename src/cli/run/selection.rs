@@ -1,6 +1,6 @@
 //! Which scenarios a `run` covers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -125,16 +125,19 @@ fn warn_of_unknown(kind: &str, wanted: &[String], known: &BTreeSet<&str>) {
 
 /// Equipment is moved only by a scenario that is named, or on a host that is named.
 fn leave_out_unasked_equipment(scenarios: &mut Vec<Arc<Scenario>>, hosts: &Hosts) {
-    let before = scenarios.len();
+    let mut left_out: BTreeMap<&str, usize> = BTreeMap::new();
     scenarios.retain(|scenario| {
-        !scenario.capabilities().moves_equipment || hosts.of(scenario).is_configured()
+        let stays = !scenario.capabilities().moves_equipment || hosts.of(scenario).is_configured();
+        if !stays {
+            *left_out.entry(scenario.dialect.display_name).or_default() += 1;
+        }
+        stays
     });
 
-    let left_out = before - scenarios.len();
-    if left_out > 0 {
-        let left_out = count(left_out, "PLC scenario");
+    for (dialect, number) in left_out {
+        let scenarios = count(number, &format!("{dialect} scenario"));
         say(&format!(
-            "{left_out} left out, since no gateway is set. Give --gateway URL"
+            "{scenarios} left out, since no gateway is set. Give --gateway URL"
         ));
     }
 }

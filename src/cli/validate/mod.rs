@@ -13,12 +13,12 @@ use rayon::prelude::*;
 
 use super::context::{Context, block_on, read_configurations};
 use super::exit::{CliResult, Exit};
-use super::output::{ShapeFlag, say};
+use super::output::{OutputFlag, say};
 use super::scenarios::load_library;
 use crate::model::Graph;
 use crate::scenario::{Scenario, Severity};
 use crate::session::Hosts;
-use crate::target::{Configuration, Fault};
+use crate::target::{Configuration, Fault, NameProblem};
 use crate::workspace::{Library, Workspace};
 use results::{CheckedFile, Obstacle, Results};
 
@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    pub output: ShapeFlag,
+    pub output: OutputFlag,
 }
 
 impl Args {
@@ -56,7 +56,7 @@ impl Args {
 
         context
             .output
-            .either(|| results.json(exit), || results.lines())?;
+            .print_json_or_text(|| results.json(exit), || results.lines())?;
         if let Some(obstacle) = &results.obstacle {
             say(&format!("error: {obstacle}"));
         }
@@ -178,12 +178,11 @@ async fn check_tags(
                 problem_of.insert(&tag.text, host.look_up(&tag.text).await?);
             }
             if let Some(problem) = problem_of[&tag.text].clone() {
-                let severity = if problem.is_missing {
-                    Severity::Error
-                } else {
-                    Severity::Warning
+                let (severity, mistake) = match problem {
+                    NameProblem::Missing(mistake) => (Severity::Error, mistake),
+                    NameProblem::BadQuality(mistake) => (Severity::Warning, mistake),
                 };
-                file.findings.add(severity, tag.span, problem.mistake);
+                file.findings.add(severity, tag.span, mistake);
             }
         }
     }

@@ -28,7 +28,7 @@ pub struct State {
     pub clients: Vec<mpsc::UnboundedSender<String>>,
     /// The latest report that the host's own runner made of each scenario, by its id.
     pub reports: HashMap<String, Value>,
-    /// How often the host has recycled.
+    /// How many times the host has recycled.
     generation: u64,
 }
 

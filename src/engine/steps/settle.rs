@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::engine::clock::{Clock, POLL};
+use crate::engine::clock::{Clock, POLL_INTERVAL};
 use crate::engine::conclusion::{Basis, Conclusion, StepEnd};
 use crate::engine::evaluation::seen_at;
 use crate::engine::observer::View;
@@ -104,7 +104,7 @@ impl Settle<'_> {
         let mut last_moving = Vec::new();
 
         loop {
-            clock.slice(Ticks::from_duration(POLL)).await?;
+            clock.slice(Ticks::from_duration(POLL_INTERVAL)).await?;
             let after = clock.observer().values(self.members, View::True).await?;
             let moving = self.changed(&before, &after);
             if moving.is_empty() {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::expect::basis_of;
-use crate::engine::clock::{Clock, POLL};
+use crate::engine::clock::{Clock, POLL_INTERVAL};
 use crate::engine::conclusion::{Conclusion, StepEnd};
 use crate::engine::evaluation::Evaluation;
 use crate::engine::observer::View;
@@ -85,7 +85,7 @@ impl Wait<'_> {
             if met.is_none() {
                 let left = self.start + self.budget - clock.budget_time();
                 met = clock
-                    .sleep_until(POLL.min(left.duration()), meets_check)
+                    .sleep_until(POLL_INTERVAL.min(left.duration()), meets_check)
                     .await?;
             }
 

@@ -53,7 +53,7 @@ impl GatewayAdapter {
         }
         facts.demo = self.gateway.health().await?.is_demo;
 
-        let script = request.script(&graph)?;
+        let script = request.resolve_script(&graph)?;
         let tags = GatewayTarget::new(self.gateway.clone(), Arc::clone(&graph));
         let target = if request.records_polled {
             BoxedTarget::new(self.latest_poll.add_to(tags, graph))
@@ -124,7 +124,7 @@ impl Host for GatewayAdapter {
     fn lock_rules(&self) -> LockRules {
         LockRules {
             kind: "gateway",
-            guards_equipment: true,
+            moves_equipment: self.dialect().capabilities.moves_equipment,
         }
     }
 

@@ -20,7 +20,7 @@ use futures_util::future::{BoxFuture, LocalBoxFuture};
 pub use boxed::BoxedTarget;
 pub use devhost::DevHostAdapter;
 pub use gateway::GatewayAdapter;
-pub use preparation::{Facts, Outline, OwnRunner, Request, Runner, refusal};
+pub use preparation::{Facts, OwnRunner, Request, RunInputs, Runner, refusal};
 
 use super::live::LiveWriter;
 use super::lock::LockRules;
@@ -28,7 +28,8 @@ use crate::model::{Graph, LogLine};
 use crate::record::{Ending, Run};
 use crate::scenario::Dialect;
 use crate::target::{
-    Configuration, Fault, NameProblem, NotReady, Recycle, Recycled, StartOptions, TagEntry, Url,
+    Configuration, Fault, NameProblem, NotReady, Recycle, RecycleOutcome, StartOptions, TagEntry,
+    Url,
 };
 use crate::workspace::Workspace;
 
@@ -102,8 +103,8 @@ pub trait Host: Send + Sync {
         &'a self,
         _workspace: &'a Arc<Workspace>,
         _how: &'a Recycle,
-    ) -> LocalBoxFuture<'a, Result<Recycled, NotReady>> {
-        Box::pin(ready(Ok(Recycled::Unable)))
+    ) -> LocalBoxFuture<'a, Result<RecycleOutcome, NotReady>> {
+        Box::pin(ready(Ok(RecycleOutcome::Unsupported)))
     }
 
     /// The members that the host lists, with their schemas.

@@ -28,8 +28,9 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
-    /// Resolves the scenario's names against the host's graph.
-    pub fn script(&self, graph: &Arc<Graph>) -> Result<Script, Ending> {
+    /// Resolves the scenario's names against the host's graph to a plan, and packs that with all
+    /// else that the engine needs.
+    pub fn resolve_script(&self, graph: &Arc<Graph>) -> Result<Script, Ending> {
         let (plan, findings) = Plan::resolve(self.scenario, graph);
         let Some(plan) = plan else {
             return Err(refusal(self.scenario, &findings));
@@ -50,8 +51,9 @@ impl Request<'_> {
 pub struct Facts {
     pub demo: bool,
     pub stepped: bool,
-    /// The host has just been recycled, so the run starts from a known state.
-    pub clean: bool,
+    /// The host has just been recycled, so the run starts from a known state. Run files call this
+    /// `clean`.
+    pub is_fresh: bool,
     /// The latest that the host gave, if it lists its members.
     pub configuration: Option<Configuration>,
     /// The graph that the run is on, once that is settled.
@@ -71,13 +73,13 @@ pub trait OwnRunner {
     /// Has the host run the scenario, and turns what it did into events, with secrets hidden.
     fn run<'a>(
         &'a self,
-        outline: &'a Outline,
+        inputs: &'a RunInputs,
         sink: &'a mut dyn EventSink,
     ) -> LocalBoxFuture<'a, Ending>;
 }
 
-/// The parts of a run that no event changes.
-pub struct Outline {
+/// What a run is made from, and no event changes.
+pub struct RunInputs {
     /// With its secrets hidden.
     pub scenario: Arc<Scenario>,
     pub graph: Arc<Graph>,
@@ -85,7 +87,7 @@ pub struct Outline {
     pub plan: Option<Arc<Plan>>,
 }
 
-impl Outline {
+impl RunInputs {
     pub fn of(run: &Run) -> Self {
         Self {
             scenario: Arc::clone(&run.scenario),

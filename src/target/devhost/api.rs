@@ -8,7 +8,7 @@ use tracing::{debug, info};
 
 use super::client::{DevHost, parse, reason};
 use super::disclosure::Bodies;
-use super::error::{Lost, Refused, Unknown};
+use super::error::{Lost, Unknown};
 use crate::model::{Graph, Kind, LogLine, Member, Schema, Ticks};
 use crate::target::reply::{Failure, Reply, plain_text};
 use crate::target::{Configuration, Fault};
@@ -34,7 +34,7 @@ pub struct HostStatus {
     pub run_active: bool,
     #[serde(default)]
     pub demo: bool,
-    /// Only newer hosts have it.
+    /// Only hosts of 0.12 or later have it.
     pub block_failures: Option<Vec<Value>>,
 }
 
@@ -48,6 +48,19 @@ impl HostStatus {
         self.virtual_time_utc
             .map_or(Ticks::ZERO, Ticks::from_timestamp)
     }
+}
+
+/// The host's answer when its own runner is asked to start.
+pub enum RunStart {
+    Started {
+        id: String,
+    },
+    /// The next generation has to be asked again.
+    RecyclesFirst,
+    /// The host finds errors in its copy of the file.
+    FileRejected {
+        reason: String,
+    },
 }
 
 impl DevHost {
@@ -198,24 +211,23 @@ impl DevHost {
         }
     }
 
-    /// Starts the host's own runner, and gives the id of its run. `None` if the host recycles
-    /// first, and wants to be asked again.
-    pub async fn apply(&self, id: &str) -> Result<Option<String>, Fault> {
+    /// Asks the host's own runner to run the host's copy of a scenario.
+    pub async fn start_run(&self, id: &str) -> Result<RunStart, Fault> {
         let request = self.post(&["scenarios", id, "apply"], "", String::new());
         let reply = request.send().await?;
         let json = reply.json().unwrap_or_default();
 
         match (reply.status, json["runId"].as_str()) {
-            (202, Some(run)) => Ok(Some(run.to_owned())),
+            (202, Some(run)) => Ok(RunStart::Started { id: run.to_owned() }),
             (202, None) if json["recycling"] == true => {
                 info!(scenario = id, "the host recycles before its runner starts");
-                Ok(None)
+                Ok(RunStart::RecyclesFirst)
             }
             (404, _) => Err(Unknown::NoScenario { id: id.to_owned() }.into()),
             (409, _) => Err(Unknown::RunnerBusy.into()),
             (422, _) => {
                 let reason = reason(&reply);
-                Err(Refused::Scenario { reason }.into())
+                Ok(RunStart::FileRejected { reason })
             }
             _ => Err(self.unexpected("the start of its runner", &reply).into()),
         }

@@ -123,9 +123,6 @@ pub enum Refused {
     Drive { reason: String },
     #[error("the block threw an exception on this write")]
     BlockThrew,
-    /// The host's own runner finds errors in its copy of the file.
-    #[error("{reason}")]
-    Scenario { reason: String },
 }
 
 /// The step could not find out, and the host can still be used.

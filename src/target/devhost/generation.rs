@@ -20,7 +20,7 @@ use crate::model::Graph;
 use crate::target::{Fault, shared_file};
 use crate::text::digest;
 
-const POLL: Duration = Duration::from_millis(5);
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// A generation that is told to recycle while its blocks start answers until they have started.
 const LONGEST_STOP: Duration = Duration::from_secs(40);
 /// Any other generation answers for a quarter of a second.
@@ -149,7 +149,7 @@ impl DevHost {
                     }
                 }
             }
-            sleep(POLL).await;
+            sleep(POLL_INTERVAL).await;
         }
     }
 
@@ -165,7 +165,7 @@ impl DevHost {
                 Found::Old if recycle.is_still_stopping() => {}
                 Found::Old | Found::New | Found::Unusable(_) => return,
             }
-            sleep(POLL).await;
+            sleep(POLL_INTERVAL).await;
         }
     }
 

@@ -25,7 +25,7 @@ pub mod monitor;
 mod recycle;
 mod suspension;
 
-pub use api::HostStatus;
+pub use api::{HostStatus, RunStart};
 pub use client::DevHost;
 pub use link::DevHostTarget;
 pub use listings::{ScenarioListing, TopologyListing};

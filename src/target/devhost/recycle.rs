@@ -7,7 +7,7 @@ use super::client::{DevHost, Request, reason};
 use super::error::BadTopology;
 use super::generation::PendingRecycle;
 use crate::model::Graph;
-use crate::target::{NotReady, Recycle, Recycled};
+use crate::target::{NotReady, Recycle, RecycleOutcome};
 
 impl DevHost {
     /// Recycles the host, and waits until its next generation answers. The topology that it will
@@ -18,7 +18,7 @@ impl DevHost {
         status: &HostStatus,
         old: &Graph,
         blocks: u32,
-    ) -> Result<Recycled, NotReady> {
+    ) -> Result<RecycleOutcome, NotReady> {
         info!(?how, blocks, "asking the host to recycle");
 
         // The marker comes first, since the host may act on a request whose answer nobody reads.
@@ -26,7 +26,7 @@ impl DevHost {
         let reply = self.recycle_request(how).send().await?;
         if reply.status == 202 {
             self.await_generation(status, old, blocks).await?;
-            return Ok(Recycled::Done);
+            return Ok(RecycleOutcome::Done);
         }
 
         info!(status = reply.status, "the host does not recycle");
@@ -37,7 +37,7 @@ impl DevHost {
                 let reason = reason(&reply);
                 Err(BadTopology::SwitchRefused { id, reason }.into())
             }
-            (409, _) => Ok(Recycled::Unable),
+            (409, _) => Ok(RecycleOutcome::Unsupported),
             _ => Err(self.unexpected("a request to recycle", &reply).into()),
         }
     }

@@ -22,17 +22,15 @@ impl Gateway {
         };
 
         let is_missing = response.get("quality").is_none() || says_not_found(&doubt);
-        let mistake = if is_missing {
+        if is_missing {
             let problem = format!("the gateway has no tag '{path}' ({doubt})");
-            Mistake::new(problem, self.fix_for_missing(path).await)
-        } else {
-            let problem = format!("'{path}' has the quality {doubt}");
-            Mistake::new(problem, "see to its connection")
-        };
-        Ok(Some(NameProblem {
-            is_missing,
-            mistake,
-        }))
+            let mistake = Mistake::new(problem, self.fix_for_missing(path).await);
+            return Ok(Some(NameProblem::Missing(mistake)));
+        }
+
+        let problem = format!("'{path}' has the quality {doubt}");
+        let mistake = Mistake::new(problem, "see to its connection");
+        Ok(Some(NameProblem::BadQuality(mistake)))
     }
 
     /// Goes up the path to the deepest folder that exists, which holds the nearest name.

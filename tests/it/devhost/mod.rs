@@ -3,6 +3,7 @@
 mod causes;
 #[cfg(unix)]
 mod machine;
+mod own_runner;
 mod pauses;
 mod recycling;
 mod starting;

@@ -21,6 +21,7 @@ use crate::scenario::{
 
 pub(super) static DIALECT: Dialect = Dialect {
     name: "dale",
+    display_name: "Dale",
     capabilities: Capabilities {
         moves_equipment: false,
         can_recycle: true,

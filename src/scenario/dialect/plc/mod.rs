@@ -20,6 +20,7 @@ use recognise::{SECTIONS, SUFFIX};
 
 pub(super) static DIALECT: Dialect = Dialect {
     name: "plc",
+    display_name: "PLC",
     capabilities: Capabilities {
         moves_equipment: true,
         can_recycle: false,

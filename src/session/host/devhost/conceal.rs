@@ -4,25 +4,26 @@ use serde_json::Value;
 
 use crate::model::{Graph, mask};
 use crate::scenario::{Name, Section, Step};
-use crate::session::host::Outline;
+use crate::session::host::RunInputs;
 
-/// The report has as many steps as the outline's scenario.
-pub fn conceal(report: &mut Value, outline: &Outline) {
-    for step in &outline.scenario.steps {
+/// Only the rows that the scenario has a step for are cleared, so a report with more must not be
+/// kept.
+pub fn conceal(report: &mut Value, inputs: &RunInputs) {
+    for step in &inputs.scenario.steps {
         let section = section_key(step.section);
         if let Some(row) = report.pointer_mut(&format!("/{section}/{}", step.index)) {
-            conceal_step(row, step, outline);
+            conceal_step(row, step, inputs);
         }
     }
 
     for error in items(report, "validationErrors") {
-        rewrite(error, |text| outline.scenario.hidden.hide(text));
+        rewrite(error, |text| inputs.scenario.hidden.hide(text));
     }
 
     for trace in items(report, "watchTrace") {
         let values = trace.get_mut("values").and_then(Value::as_object_mut);
         for (key, value) in values.into_iter().flatten() {
-            *value = masked_sample(key, value.take(), outline);
+            *value = masked_sample(key, value.take(), inputs);
         }
     }
 }
@@ -35,15 +36,15 @@ pub fn section_key(section: Section) -> &'static str {
     }
 }
 
-fn conceal_step(row: &mut Value, step: &Step, outline: &Outline) {
+fn conceal_step(row: &mut Value, step: &Step, inputs: &RunInputs) {
     let written = step.action.write().map(|(name, _)| name);
     let mut names = step.action.reads().into_iter().chain(written);
-    let is_secret = names.any(|name| may_hold_secret(name, &outline.graph));
+    let is_secret = names.any(|name| may_hold_secret(name, &inputs.graph));
 
     // The host runs its own copy of the file, where this may be a step on any member.
     let is_another_step = row["target"]
         .as_str()
-        .is_some_and(|target| target != step.target() && names_secret(target, &outline.graph));
+        .is_some_and(|target| target != step.target() && names_secret(target, &inputs.graph));
 
     if let Some(argument) = row.get_mut("argument") {
         if is_another_step {
@@ -59,7 +60,7 @@ fn conceal_step(row: &mut Value, step: &Step, outline: &Outline) {
         if has_run && (is_secret || is_another_step) {
             rewrite(detail, |_| mask::HIDDEN.to_owned());
         } else {
-            rewrite(detail, |text| outline.scenario.hidden.hide(text));
+            rewrite(detail, |text| inputs.scenario.hidden.hide(text));
         }
     }
 }
@@ -77,12 +78,12 @@ fn names_secret(path: &str, graph: &Graph) -> bool {
 }
 
 /// `key` is a watched path, which the host gives in its own letter case.
-fn masked_sample(key: &str, value: Value, outline: &Outline) -> Value {
-    let mut watched = outline.scenario.watch.iter();
+fn masked_sample(key: &str, value: Value, inputs: &RunInputs) -> Value {
+    let mut watched = inputs.scenario.watch.iter();
     let name = watched.find(|name| name.text.eq_ignore_ascii_case(key));
 
-    match name.and_then(|name| name.find_in(&outline.graph)) {
-        Some(address) => outline.graph.masked(&address, value),
+    match name.and_then(|name| name.find_in(&inputs.graph)) {
+        Some(address) => inputs.graph.masked(&address, value),
         None => mask::whole(value),
     }
 }

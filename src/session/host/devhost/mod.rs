@@ -1,13 +1,17 @@
 //! A Dale DevHost as a [`Host`].
 //!
-//! `recycler` gets it onto the right topology and a fresh generation, once `ownership` has found
-//! that this project may. `own_runner` is `--engine host`, whose report `conceal` rids of secrets.
-//! `watching` follows its values outside any run.
+//! - `ownership` finds out whether the host is this project's.
+//! - `recycler` gets it onto the right topology and a fresh generation.
+//! - `own_runner` starts and follows the host's own runner, for `--engine host`.
+//! - `transcriber` turns that runner's report into events.
+//! - `conceal` takes the secrets out of that report.
+//! - `watching` follows the host's values outside any run.
 
 mod conceal;
 mod own_runner;
 mod ownership;
 mod recycler;
+mod transcriber;
 mod watching;
 
 use std::sync::Arc;
@@ -21,7 +25,7 @@ use crate::scenario::Dialect;
 use crate::session::live::LiveWriter;
 use crate::session::lock::LockRules;
 use crate::target::devhost::{self, DevHost, DevHostTarget, History};
-use crate::target::{Configuration, Fault, NotReady, Recycle, Recycled, StartOptions, Url};
+use crate::target::{Configuration, Fault, NotReady, Recycle, RecycleOutcome, StartOptions, Url};
 use crate::workspace::Workspace;
 use own_runner::DevHostRunner;
 use recycler::Recycler;
@@ -38,9 +42,12 @@ impl DevHostAdapter {
         Self { host }
     }
 
+    /// What it learns of the host goes into `facts` at once, and not into the result, so that a run
+    /// that fails or is stopped on the way still gets a true header.
     async fn get_ready(&self, request: &Request<'_>, facts: &mut Facts) -> Result<Runner, Ending> {
         let host = &self.host;
         let scenario = request.scenario;
+        // A file that names no topology has an error, and never gets this far.
         let topology = scenario.topology().unwrap_or_default();
         let recycler = Recycler::contact(request.workspace, host, request.options, facts).await?;
 
@@ -56,9 +63,9 @@ impl DevHostAdapter {
         let generation = recycler.prepare(topology, facts).await?;
         let graph = generation.configuration.graph;
         facts.graph = Some(Arc::clone(&graph));
-        let script = request.script(&graph)?;
+        let script = request.resolve_script(&graph)?;
 
-        let history = if facts.clean {
+        let history = if facts.is_fresh {
             History::Fresh
         } else {
             History::Unknown
@@ -93,7 +100,7 @@ impl Host for DevHostAdapter {
     fn lock_rules(&self) -> LockRules {
         LockRules {
             kind: "devhost",
-            guards_equipment: false,
+            moves_equipment: self.dialect().capabilities.moves_equipment,
         }
     }
 
@@ -118,7 +125,8 @@ impl Host for DevHostAdapter {
         self.host.name()
     }
 
-    /// A second client of the hub makes the host send every value again, to the run as well.
+    /// The host pushes its values over a SignalR hub. When a second client connects to that, the
+    /// host sends every value again, to the run as well.
     fn watching_disturbs_runs(&self) -> bool {
         true
     }
@@ -135,7 +143,7 @@ impl Host for DevHostAdapter {
         &'a self,
         workspace: &'a Arc<Workspace>,
         how: &'a Recycle,
-    ) -> LocalBoxFuture<'a, Result<Recycled, NotReady>> {
+    ) -> LocalBoxFuture<'a, Result<RecycleOutcome, NotReady>> {
         Box::pin(async {
             let recycler = self.recycler(workspace, StartOptions::default()).await?;
             let configuration = self.host.configuration().await?;

@@ -9,7 +9,7 @@ use super::ownership::{Owner, owner};
 use crate::model::{Graph, Ticks};
 use crate::session::host::Facts;
 use crate::target::devhost::{DevHost, HostStatus, TopologyListing};
-use crate::target::{Configuration, Fault, NotReady, Recycle, Recycled, StartOptions};
+use crate::target::{Configuration, Fault, NotReady, Recycle, RecycleOutcome, StartOptions};
 use crate::workspace::Workspace;
 use crate::workspace::topology_files::{had_file, remember_listing};
 
@@ -102,7 +102,7 @@ impl<'a> Recycler<'a> {
         let Some(how) = self.recycle_needed(&old.graph, topology)? else {
             return Ok(self.unrecycled(old));
         };
-        if self.recycle(&how, &old.graph).await? == Recycled::Done {
+        if self.recycle(&how, &old.graph).await? == RecycleOutcome::Done {
             return self.check_new_generation(topology, facts).await;
         }
 
@@ -142,7 +142,7 @@ impl<'a> Recycler<'a> {
         note_status(facts, &status);
         require_unmoved_clock(&status)?;
 
-        facts.clean = true;
+        facts.is_fresh = true;
         Ok(Generation {
             status,
             configuration,
@@ -177,7 +177,7 @@ impl<'a> Recycler<'a> {
     }
 
     /// Recycles the host, if it will come back from that. `old` is the graph that it is on.
-    pub async fn recycle(&self, how: &Recycle, old: &Graph) -> Result<Recycled, NotReady> {
+    pub async fn recycle(&self, how: &Recycle, old: &Graph) -> Result<RecycleOutcome, NotReady> {
         let blocks = match how {
             Recycle::Switch(topology) => self.vet_switch(topology).await?,
             _ if !self.status.can_reset => {
@@ -185,7 +185,7 @@ impl<'a> Recycler<'a> {
                     host = self.host.name(),
                     "not recycling: the host cannot reset"
                 );
-                return Ok(Recycled::Unable);
+                return Ok(RecycleOutcome::Unsupported);
             }
             Recycle::Reset | Recycle::Clock { .. } => self.vet_current(old).await?,
         };

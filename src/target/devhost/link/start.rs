@@ -23,7 +23,7 @@ use crate::text::list;
 const ARRIVAL: Duration = Duration::from_secs(35);
 const ARRIVAL_PER_BLOCK: Duration = Duration::from_millis(100);
 /// How often the log is read while values are missing.
-const LOG_POLL: Duration = Duration::from_millis(250);
+const LOG_POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 impl DevHostTarget {
     /// Connects to the hub, and waits until the mirror is exact. What did not go well is added to
@@ -94,7 +94,8 @@ impl DevHostTarget {
         let allowed = ARRIVAL + ARRIVAL_PER_BLOCK * self.graph.blocks.len() as u32;
         let deadline = Instant::now() + allowed;
 
-        self.absorb_members_until(Instant::now() + LOG_POLL).await?;
+        self.absorb_members_until(Instant::now() + LOG_POLL_INTERVAL)
+            .await?;
         if !self.mirror.is_complete() {
             self.expect_same_generation().await?;
         }
@@ -109,7 +110,8 @@ impl DevHostTarget {
                 break;
             }
 
-            self.absorb_members_until(Instant::now() + LOG_POLL).await?;
+            self.absorb_members_until(Instant::now() + LOG_POLL_INTERVAL)
+                .await?;
         }
         Ok(())
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use tracing::{debug, info};
 
-use super::guard::{Cut, Guard};
-use super::host::{BoxedTarget, Outline, OwnRunner};
+use super::guard::{Guard, Interruption};
+use super::host::{BoxedTarget, OwnRunner, RunInputs};
 use super::lock::IfBusy;
 use super::recorder::Recorder;
 use super::rewind::Rewind;
@@ -16,10 +16,11 @@ use crate::record::{Ending, Event, Run};
 use crate::workspace::Workspace;
 
 /// What follows from a run that has let go of the host.
-pub enum Played {
+pub enum AfterRun {
     /// The session ends with this run.
-    Last(Arc<Run>),
-    SteppedBack(Rewind),
+    EndSession(Arc<Run>),
+    /// The session goes on with a new run, which replays this one up to the step before.
+    Rewind(Rewind),
 }
 
 /// Leaves the steps to the host's own runner, which can be stopped but not steered.
@@ -27,24 +28,26 @@ pub async fn run_by_host(
     runner: &dyn OwnRunner,
     guard: &mut Guard<'_>,
     mut recorder: Recorder<'_>,
-) -> Played {
-    let outline = Outline::of(&recorder.run());
-    let ending = guard.during(runner.run(&outline, &mut recorder)).await;
+) -> AfterRun {
+    let inputs = RunInputs::of(&recorder.run());
+    let ending = guard
+        .unless_stopped(runner.run(&inputs, &mut recorder))
+        .await;
 
     recorder.finish(ending.unwrap_or_else(Ending::stopped), guard.began);
-    Played::Last(recorder.hand_over())
+    AfterRun::EndSession(recorder.hand_over())
 }
 
 type RecordingEngine<'a> = Engine<'a, BoxedTarget, Recorder<'a>>;
 
-/// One engine with the host.
-pub struct Stage<'a, 'lock> {
+/// Takes the engine through one run, and through whatever is asked for after it.
+pub struct Playthrough<'a, 'lock> {
     workspace: &'a Workspace,
     guard: &'a mut Guard<'lock>,
     engine: RecordingEngine<'a>,
 }
 
-impl<'a, 'lock> Stage<'a, 'lock> {
+impl<'a, 'lock> Playthrough<'a, 'lock> {
     pub fn new(
         workspace: &'a Workspace,
         guard: &'a mut Guard<'lock>,
@@ -58,37 +61,39 @@ impl<'a, 'lock> Stage<'a, 'lock> {
     }
 
     /// With a `rewind`, the run begins as a replay.
-    pub async fn play(mut self, rewind: Option<Rewind>) -> Played {
-        let played = self.play_until_cut(rewind).await;
+    pub async fn play(mut self, rewind: Option<Rewind>) -> AfterRun {
+        let played = self.play_until_interrupted(rewind).await;
         self.engine.release_timers().await;
 
         match played {
-            Ok(()) => Played::Last(self.engine.sink.hand_over()),
-            Err(Cut::Halt(halt)) => {
-                debug!(%halt, "the session was cut short");
-                self.finish(Ending::stopped(halt));
-                Played::Last(self.engine.sink.hand_over())
+            Ok(()) => AfterRun::EndSession(self.engine.sink.hand_over()),
+            Err(Interruption::Stop(reason)) => {
+                debug!(%reason, "the session was stopped");
+                self.finish_unless_finished(Ending::stopped(reason));
+                AfterRun::EndSession(self.engine.sink.hand_over())
             }
-            Err(Cut::Rewind) => {
-                self.finish(Ending::stopped("it was stepped back"));
-                let parent = self.engine.sink.hand_over();
-                let rewind = Rewind::new(parent, self.engine.hand_writes());
+            Err(Interruption::Rewind) => {
+                self.finish_unless_finished(Ending::stopped("it was stepped back"));
+                let stepped_back = self.engine.sink.hand_over();
+                let rewind = Rewind::new(stepped_back, self.engine.hand_writes());
                 info!(
                     step = rewind.step,
                     hand_writes = rewind.writes.len(),
                     "stepping back"
                 );
-                Played::SteppedBack(rewind)
+                AfterRun::Rewind(rewind)
             }
         }
     }
 
-    async fn play_until_cut(&mut self, rewind: Option<Rewind>) -> Result<(), Cut> {
-        let ending = match self.guard.during(begin(&mut self.engine, rewind)).await? {
+    async fn play_until_interrupted(&mut self, rewind: Option<Rewind>) -> Result<(), Interruption> {
+        // A step back has to wait until the replay of the one before it is done.
+        let beginning = begin(&mut self.engine, rewind);
+        let ending = match self.guard.unless_stopped(beginning).await? {
             Some(ending) => ending,
-            None => self.guard.during_play(self.engine.play()).await?,
+            None => self.guard.unless_interrupted(self.engine.play()).await?,
         };
-        self.finish(ending);
+        self.finish_unless_finished(ending);
 
         self.play_on_for_verdicts().await?;
         if self.guard.is_steered() {
@@ -97,13 +102,14 @@ impl<'a, 'lock> Stage<'a, 'lock> {
         Ok(())
     }
 
-    fn finish(&mut self, ending: Ending) {
+    /// An interruption may come after the run has ended, and then changes nothing of its result.
+    fn finish_unless_finished(&mut self, ending: Ending) {
         self.engine.sink.finish(ending, self.guard.began);
     }
 
     /// A verdict may rest on what happened after the end of its run. This run has to get as far, or
     /// the two could not be compared.
-    async fn play_on_for_verdicts(&mut self) -> Result<(), Cut> {
+    async fn play_on_for_verdicts(&mut self) -> Result<(), Interruption> {
         let span = self.span_that_verdicts_need();
         if span <= Ticks::ZERO {
             return Ok(());
@@ -111,7 +117,7 @@ impl<'a, 'lock> Stage<'a, 'lock> {
 
         debug!(%span, "playing on as far as a verdict asks");
         let playing_on = self.engine.afterwards(Afterwards::PlayOn(span));
-        self.guard.during_play(playing_on).await?;
+        self.guard.unless_interrupted(playing_on).await?;
 
         if let Some(lost) = self.engine.lost() {
             let note = format!("it could not play on as far as a verdict asks: {lost}");
@@ -129,24 +135,28 @@ impl<'a, 'lock> Stage<'a, 'lock> {
         }
 
         let verdicts = self.workspace.reviews.load(&run.scenario.id);
-        verdicts.horizon(host.demo)
+        verdicts.longest_play_on(host.demo)
     }
 
     /// Does what the player asks after the run, until the host is lost. The lock is held only while
     /// there is something to do, so that a player that is left open keeps nobody off the host.
-    async fn serve_requests(&mut self) -> Result<(), Cut> {
+    async fn serve_requests(&mut self) -> Result<(), Interruption> {
         let scenario = self.engine.sink.run().scenario.id.clone();
 
         while self.engine.lost().is_none() {
             self.guard.lock.release();
-            let Ok(request) = self.guard.during_play(self.engine.idle()).await? else {
+            let waiting = self.engine.next_request();
+            let request_or_fault = self.guard.unless_interrupted(waiting).await?;
+            let Ok(request) = request_or_fault else {
+                // The host has gone or been recycled. That is no fault of the run, which is over
+                // and has let go of the host, so it stays out of the record.
                 break;
             };
 
             match self.guard.lock.acquire(&scenario, IfBusy::GiveUp).await {
                 Ok(_) => {
                     let serving = self.engine.afterwards(request);
-                    self.guard.during_play(serving).await?;
+                    self.guard.unless_interrupted(serving).await?;
                 }
                 Err(error) => self.engine.sink.notice(Notice::NoLock(error)),
             }
@@ -157,11 +167,19 @@ impl<'a, 'lock> Stage<'a, 'lock> {
     }
 }
 
-/// Starts a run, and replays it up to the step that was stepped back over. Gives its ending if it
-/// got no further.
+/// Starts a run. After a step back, it also replays the run up to that step, and gives an ending if
+/// the replay got no further.
 async fn begin(engine: &mut RecordingEngine<'_>, rewind: Option<Rewind>) -> Option<Ending> {
     engine.begin().await;
-    let rewind = rewind?;
+
+    match rewind {
+        Some(rewind) => replay(engine, &rewind).await,
+        None => None,
+    }
+}
+
+/// Repeats the run that was stepped back, and says whether it went the same way.
+async fn replay(engine: &mut RecordingEngine<'_>, rewind: &Rewind) -> Option<Ending> {
     let ending = engine.replay(rewind.step, rewind.writes.clone()).await;
 
     let difference = rewind.first_difference(&engine.sink.run());
