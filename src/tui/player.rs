@@ -9,12 +9,13 @@ use tokio::runtime::Handle;
 
 use super::app::{App, Leaving};
 use super::effects::Effects;
-use super::message::{Message, Reply, TerminalJob};
+use super::message::{JobNews, Message, Reply, TerminalJob};
 use super::output::Output;
 use super::shared::{HostViews, Setup, Shared};
 use super::theme::Tone;
 use super::widgets::ascii;
 use super::{Farewell, Launch, Opening};
+use crate::session::Update;
 
 /// A flood of messages is taken in for this long before the screen gets its turn.
 const INTAKE: Duration = Duration::from_millis(4);
@@ -149,6 +150,8 @@ impl<W: Write> Player<W> {
                 Message::Notice(Tone::Bad, why) => words.push(why),
                 Message::Reply(Reply::VerdictSaved(Err(why))) => words.push(why.to_string()),
                 Message::Reply(Reply::VerdictSaved(Ok(path))) => shared.verdict_saved(&path),
+                // A note may say that the host could not be left as it was found.
+                Message::Job(_, JobNews::Run(Update::Note(note))) => words.push(note),
                 _ => {}
             }
         }

@@ -30,15 +30,22 @@ pub fn actions<S: Screen>(shared: &Shared) -> Vec<Action<S>> {
         })
         .when(LogScreen::can_open(shared)),
         Action::new("o", "edit", "Open the file in $EDITOR", edit).when(can_edit(shared)),
-        Action::new("E", "about", "Show errors, notes and facts", |_, shared| {
-            Ok(Next::open(TextDialog::new("About", pages::about(shared))))
-        }),
+        about(),
         Action::new("e", "export", "Export a report", export).waiting_for_end(),
         Action::new("y", "copy", "Copy the Markdown report", copy)
             .when(shared.need_run())
             .waiting_for_end(),
     ];
     grouped(Group::Looking, actions)
+}
+
+pub fn about<S: Screen>() -> Action<S> {
+    Action::new(
+        "E",
+        "about",
+        "Show description, notes, facts",
+        |_, shared| Ok(Next::open(TextDialog::new("About", pages::about(shared)))),
+    )
 }
 
 fn can_edit(shared: &Shared) -> Result<(), Refusal> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 
-use super::running::{can_be_had_again, need_ended_run, offer_rerun};
+use super::running::{can_be_run_again, need_ended_run, offer_rerun};
 use crate::analysis::curve::Signals;
 use crate::engine::{Afterwards, Command};
 use crate::model::Ticks;
@@ -184,7 +184,7 @@ pub fn take_mouse(shared: &mut Shared, event: MouseEvent) -> Result<Option<Hit>,
 }
 
 pub fn can_play_on(shared: &Shared) -> Result<(), Refusal> {
-    if can_be_had_again(shared) {
+    if can_be_run_again(shared) {
         return Ok(());
     }
     need_ended_run(shared)
@@ -192,7 +192,7 @@ pub fn can_play_on(shared: &Shared) -> Result<(), Refusal> {
 
 fn play_on(shared: &mut Shared) -> Outcome {
     can_play_on(shared)?;
-    if can_be_had_again(shared) {
+    if can_be_run_again(shared) {
         return Ok(offer_rerun(play_on));
     }
     shared.set_going(Command::Afterwards(Afterwards::PlayOn(PLAY_ON)));

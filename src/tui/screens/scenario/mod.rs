@@ -167,7 +167,8 @@ impl Screen for ScenarioScreen {
         let by_state = match shared.activity() {
             Activity::Preparing | Activity::Playing(Phase::Running) => "p x - + w",
             Activity::Playing(Phase::Paused { .. }) => "n c H i u b s x g B w",
-            _ if has_failed => "d L u [ z l r . c w o e Tab P",
+            Activity::Idle if has_failed => "d L [ z l r w o e Tab P",
+            Activity::Playing(_) if has_failed => "d L u [ z l r . c w o e Tab P",
             Activity::Playing(Phase::Ended { .. }) => "r v t [ z d e u w Tab P",
             Activity::Idle if shared.run().is_some() => "r v [ z d n e w Tab P l",
             Activity::Idle => "r n b w Tab o Esc :",

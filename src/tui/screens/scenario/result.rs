@@ -64,8 +64,13 @@ fn finding(run: &Run, step: usize, attempt: &Attempt, outcome: &Outcome) -> Opti
 
     if let Some(measurement) = Measurement::of(run, step) {
         let mut words = fit(&measurement.value, WIDEST_VALUE);
-        if let Some(margin) = measurement.margin {
-            words += &format!(", {margin}");
+        match measurement.margin {
+            // Two bare numbers with a comma between them would read as one.
+            Some(margin) if words.ends_with(|last: char| last.is_ascii_digit()) => {
+                words += &format!(" ({margin})");
+            }
+            Some(margin) => words += &format!(", {margin}"),
+            None => {}
         }
         let tone = if has_passed {
             Tone::Text
@@ -176,7 +181,11 @@ fn row_says_it_all(run: &Run, step: usize) -> bool {
         .filter_map(|seen| seen.quality.as_deref());
     let is_whole = |it: Measurement| it.value.chars().count() <= WIDEST_VALUE;
 
+    // A null may mean that nothing was ever written, and only the sentence says so.
+    let has_value = outcome.seen.iter().all(|seen| !seen.value.is_null());
+
     outcome.result == StepResult::Failed
+        && has_value
         && qualities.all(Reading::is_confirmed)
         && Measurement::of(run, step).is_some_and(is_whole)
 }
@@ -184,7 +193,12 @@ fn row_says_it_all(run: &Run, step: usize) -> bool {
 /// What the record says of the checked value, as sentences in the order of time.
 fn story(run: &Run, explanation: &Explanation) -> Vec<String> {
     let check = run.action(explanation.step).and_then(Action::check);
+    let is_wait = matches!(run.action(explanation.step), Some(Action::WaitUntil { .. }));
     let mut sentences = Vec::new();
+    if is_wait && row_says_it_all(run, explanation.step) {
+        sentences.push("The wait timed out".to_owned());
+    }
+
     let mut held_until = None;
     let mut trend = None;
 

@@ -1,23 +1,23 @@
 //! Judging one item, with all the evidence in sight.
 //!
-//! This file has the state and the keys, and `view` the drawing. A draft is kept in [`Shared`], so
-//! that it outlives the screen.
+//! This file has the state and the keys, `view` the drawing, and `saving` makes the verdict. A draft
+//! is kept in [`Shared`], so that it outlives the screen.
 
+mod judged;
+mod saving;
 mod view;
-
-use std::sync::Arc;
 
 use crossterm::event::MouseEvent;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::{ChartScreen, LibraryScreen, ScenarioScreen};
-use crate::review::{Answer, Draft, ItemReview, ItemState};
+use crate::review::{Answer, ItemReview, ItemState};
 use crate::text::count;
 use crate::tui::action::{Action, Group, Refusal, grouped, require};
 use crate::tui::commands::{general, looking, running, time, values};
 use crate::tui::dialogs::{Choice, NameDialog, Picker, TextDialog};
-use crate::tui::message::{FileTask, Reply};
+use crate::tui::message::Reply;
 use crate::tui::pages;
 use crate::tui::screen::{Next, Outcome, Screen, Typing};
 use crate::tui::shared::Shared;
@@ -40,7 +40,7 @@ pub struct VerdictScreen {
     stage: Stage,
     /// Why the verdict could not be saved.
     error: Option<String>,
-    behind: view::JudgedCurves,
+    behind: judged::JudgedCurves,
 }
 
 impl VerdictScreen {
@@ -154,6 +154,7 @@ impl VerdictScreen {
             )
             .when(shared.need_hosts()),
         ]);
+        actions.push(looking::about());
         actions.extend(Self::suggestion_actions(shared));
         actions
     }
@@ -248,47 +249,6 @@ impl VerdictScreen {
     fn choose_override(&mut self, shared: &mut Shared) -> Outcome {
         let choices = other_reviewers_fails(shared);
         Ok(Next::open(Picker::new("Override whose fail?", choices)))
-    }
-
-    fn save_draft(&mut self, shared: &mut Shared) -> Outcome {
-        let typed = shared.draft().cloned().unwrap_or_default();
-        let answer = typed.answer.ok_or("choose an answer first: p, f, u or a")?;
-        let draft = Draft {
-            overrides: typed.overrides,
-            ..draft_at_cursor(shared, answer, typed.note.text().to_owned())?
-        };
-        self.save(draft, shared)
-    }
-
-    /// Gives the stale verdict again, on the same members.
-    fn reconfirm(&mut self, shared: &mut Shared) -> Outcome {
-        let decisive = need_review(shared)?.decisive();
-        let stale = &decisive.ok_or("this item has no verdict")?.verdict;
-
-        // Someone else's words must not go out under this reviewer's name.
-        let note = match (stale.by == shared.reviewing.reviewer, stale.note.as_str()) {
-            (true, note) => note.to_owned(),
-            (false, "") => format!("confirms the verdict of {}", stale.by),
-            (false, note) => format!("confirms the verdict of {}: {note}", stale.by),
-        };
-
-        let graph = &shared.need_run()?.graph;
-        let mut draft = draft_at_cursor(shared, stale.answer, note)?;
-        for member in &stale.evidence.members {
-            draft.pinned.extend(graph.find(&member.path).ok());
-        }
-        self.save(draft, shared)
-    }
-
-    fn save(&mut self, draft: Draft, shared: &mut Shared) -> Outcome {
-        let run = Arc::clone(shared.need_run()?);
-        let review = Box::new(need_review(shared)?.clone());
-
-        shared.reviewing.being_saved = shared.draft_key();
-        shared.ask_for(FileTask::SaveVerdict(run, review, draft));
-        self.stage = Stage::Saving;
-        self.error = None;
-        Ok(Next::Stay)
     }
 }
 
@@ -432,22 +392,6 @@ fn other_reviewers_fails(shared: &Shared) -> Vec<Choice> {
         .filter(|fail| fail.by != shared.reviewing.reviewer)
         .map(|fail| Choice::of_name(&fail.by, &fail.note))
         .collect()
-}
-
-/// A verdict on the moment at the cursor, with the pinned members among its evidence.
-fn draft_at_cursor(shared: &Shared, answer: Answer, note: String) -> Result<Draft, Refusal> {
-    let open = shared.open()?;
-    let run = shared.need_run()?;
-    let pins = open.marks.pins.iter();
-
-    Ok(Draft {
-        answer,
-        note,
-        by: shared.reviewing.reviewer.clone(),
-        moment: run.timeline.time(open.frame()),
-        overrides: Vec::new(),
-        pinned: pins.filter_map(|path| run.graph.find(path).ok()).collect(),
-    })
 }
 
 /// The members that the item's words suggest, and that have no tile yet.

@@ -1,0 +1,19 @@
+//! Starting, steering and debugging a run.
+
+mod debugging;
+mod starting;
+mod steering;
+
+pub use debugging::{can_be_run_again, need_ended_run, offer_rerun};
+pub use starting::{start, writes_of};
+
+use crate::tui::action::{Action, Group, grouped};
+use crate::tui::screen::Screen;
+use crate::tui::shared::Shared;
+
+pub fn actions<S: Screen>(shared: &Shared) -> Vec<Action<S>> {
+    let mut actions = starting::actions(shared);
+    actions.extend(steering::actions(shared));
+    actions.extend(debugging::actions(shared));
+    grouped(Group::Running, actions)
+}
