@@ -11,7 +11,7 @@ use crate::text::split_words;
 const STEM_LENGTH: usize = 5;
 /// Shorter words, such as "of" and "is", say nothing about a member.
 const SHORTEST_WORD: usize = 3;
-/// A member that stood still through the run, and was not written, shows a reviewer little.
+/// A member that stood still through the run shows a reviewer little.
 const WEIGHT_OF_STILL_MEMBER: f64 = 0.4;
 /// The text must have this much of a name, counting each word by how much it tells.
 const LEAST_SHARE_OF_NAME: f64 = 0.4;
@@ -38,8 +38,7 @@ pub fn suggest_members(run: &Run, text: &str) -> Vec<String> {
         let Some(mut score) = candidate.score(&said, &rarity) else {
             continue;
         };
-        let was_written = run.writes.iter().any(|write| write.member == candidate.id);
-        if !was_written && !Signals::of(run).has_changed(&candidate.id.into()) {
+        if !Signals::of(run).has_changed(&candidate.id.into()) {
             score *= WEIGHT_OF_STILL_MEMBER;
         }
         scored.push((score, &run.graph[candidate.id].path));
@@ -98,4 +97,43 @@ fn stems(text: &str) -> Stems {
                 .collect()
         })
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::record::testing::RunBuilder;
+
+    #[test]
+    fn a_telling_word_outweighs_a_common_one_and_a_moving_member_a_still_one() {
+        let names = [
+            "PowerImporting",
+            "PowerExporting",
+            "PowerLimit",
+            "ImportLimit",
+            "Mode",
+        ];
+        let properties =
+            names.map(|name| json!({"identifier": name, "schema": {"type": "number"}}));
+        let service = json!({"id": "s", "identifier": "Site", "serviceProperties": properties});
+        let configuration = json!({"logicBlocks": [{"name": "Site", "services": [service]}]});
+        let run = RunBuilder::on(
+            &configuration,
+            json!({"steps": [{"advance": {"seconds": 1}}]}),
+        )
+        .at(
+            0.0,
+            json!({"Site.PowerImporting": 0, "Site.ImportLimit": 5}),
+        )
+        .begin_step()
+        .at(1.0, json!({"Site.PowerImporting": 5}))
+        .pass()
+        .build();
+
+        let suggested = suggest_members(&run, "The import stays flat");
+
+        assert_eq!(suggested, ["Site.PowerImporting", "Site.ImportLimit"]);
+    }
 }

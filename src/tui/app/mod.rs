@@ -68,7 +68,10 @@ impl App {
             }
             Opening::Run(run) => {
                 app.shared.select_recorded(Arc::from(run));
-                app.root = Box::new(ScenarioScreen::default());
+                app.follow(Ok(Next::Reset(
+                    Box::new(ScenarioScreen::default()),
+                    Vec::new(),
+                )));
             }
         }
         app

@@ -6,7 +6,7 @@ use ratatui::widgets::{Paragraph, StatefulWidget, Widget};
 
 use crate::engine::Condition;
 use crate::text::matches;
-use crate::tui::action::Action;
+use crate::tui::action::{Action, require};
 use crate::tui::commands::general;
 use crate::tui::screen::{Next, Outcome, Screen, Typing};
 use crate::tui::shared::Shared;
@@ -101,7 +101,8 @@ impl Screen for ConditionDialog {
 
     fn actions(&self, _: &Shared) -> Vec<Action<Self>> {
         let submit = if self.typed.text().trim().is_empty() {
-            Action::new("Enter", "remove", "Remove the condition", Self::remove)
+            let has_any = require(!self.listed.is_empty(), "type a condition first");
+            Action::new("Enter", "remove", "Remove the condition", Self::remove).when(has_any)
         } else {
             Action::new("Enter", "add", "Add the condition", Self::add)
         };

@@ -22,6 +22,8 @@ pub struct Choice {
     label: String,
     /// Shown at the end of the row, such as an action's key.
     aside: String,
+    /// Further words that it is found by.
+    keywords: &'static str,
     /// It is listed, but choosing it will only say why it cannot be done.
     is_dimmed: bool,
     next: Next,
@@ -51,6 +53,7 @@ impl Choice {
         Self {
             label: label.into(),
             aside: aside.into(),
+            keywords: "",
             is_dimmed: false,
             next,
         }
@@ -85,6 +88,7 @@ impl Picker {
         offers.sort_by_key(|offer| !offer.is_possible());
 
         let choice = |offer: &Offer| Choice {
+            keywords: offer.hint,
             is_dimmed: !offer.is_possible(),
             ..Choice::leading_to(offer.about, offer.key(), Next::CloseAndPerform(offer.about))
         };
@@ -118,8 +122,13 @@ impl Screen for Picker {
         self.search.edit(typing)?;
 
         let is_match = |position: &usize| {
-            let Choice { label, aside, .. } = &self.choices[*position];
-            matches(self.search.text(), &format!("{label} {aside}"))
+            let Choice {
+                label,
+                aside,
+                keywords,
+                ..
+            } = &self.choices[*position];
+            matches(self.search.text(), &format!("{label} {aside} {keywords}"))
         };
         self.listed = (0..self.choices.len()).filter(is_match).collect();
         self.selected = 0;
@@ -143,6 +152,11 @@ impl Screen for Picker {
 
         let search = self.search.line("> ", true, search_row.width, theme);
         search.render(search_row, buffer);
+        if self.listed.is_empty() {
+            return theme
+                .line(Tone::Dim, "  Nothing matches.")
+                .render(list_area, buffer);
+        }
 
         let list = LineList {
             len: self.listed.len(),

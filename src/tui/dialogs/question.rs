@@ -91,7 +91,13 @@ impl Screen for Question {
     }
 
     fn hinted_keys(&self, _: &Shared) -> String {
-        "y n".to_owned()
+        // A list of writes may be longer than the screen.
+        let keys = if self.moves_equipment {
+            "y n j k"
+        } else {
+            "y n"
+        };
+        keys.to_owned()
     }
 
     fn move_by(&mut self, rows: isize, _: &mut Shared) {

@@ -74,7 +74,12 @@ impl DiffScreen {
 
 impl Screen for DiffScreen {
     fn actions(&self, shared: &Shared) -> Vec<Action<Self>> {
-        let pin = Action::new("Enter", "pin", "Pin or unpin the member", Self::toggle_pin);
+        let pointed = self.pointed_member(shared);
+        let mut pins = shared.selected.iter().flat_map(|open| &open.marks.pins);
+        let is_pinned = pointed.is_some_and(|path| pins.any(|pin| *pin == path));
+        let hint = if is_pinned { "unpin" } else { "pin" };
+
+        let pin = Action::new("Enter", hint, "Pin or unpin the member", Self::toggle_pin);
         let mut actions = vec![pin];
         actions.extend(time::scope_actions(shared));
         actions.extend(general::actions());
@@ -148,7 +153,10 @@ impl Screen for DiffScreen {
         let list = LineList {
             len: members.len(),
             selected: self.selected,
-            line: |index: usize, width| table.row(&members[index], width),
+            line: |index: usize, width| {
+                let member = &members[index];
+                table.row(member, open.tiles.contains(&member.path), width)
+            },
             theme,
         };
         list.render(list_area, buffer, &mut self.viewport);
@@ -190,7 +198,7 @@ fn what_changed(diff: &Diff) -> Vec<Toned> {
         .map(|cause| Tone::Warn.of(cause))
         .collect();
     if paragraphs.is_empty() {
-        paragraphs.push(Tone::Dim.of("The file, the topology and the commit are the same."));
+        paragraphs.push(Tone::Dim.of("Nothing has changed in the scenario or its topology."));
     }
 
     paragraphs.extend(diff.results.iter().map(|result| Tone::Text.of(result)));
@@ -223,38 +231,40 @@ impl<'a> MemberTable<'a> {
     }
 
     fn heading(&self) -> Line<'static> {
-        let members = count(self.compared.diff.members.len(), "member");
+        let members = count(self.compared.diff.members.len(), "differing member");
         let left = format!(
-            " parted   {} then → now",
+            "  since   {} then → now",
             pad(&members, self.name_width + 1)
         );
         spread(
             self.theme.line(Tone::Dim, left),
-            self.theme.line(Tone::Dim, "most apart  "),
+            self.theme.line(Tone::Dim, "largest gap  "),
             self.width,
         )
     }
 
-    fn row(&self, member: &Divergence, width: u16) -> Line<'static> {
+    fn row(&self, member: &Divergence, has_tile: bool, width: u16) -> Line<'static> {
         let theme = self.theme;
-        let left = Line::from(vec![
+        let width = width.min(self.width.saturating_sub(2));
+        let largest = theme.line(Tone::Text, member.largest.as_deref().unwrap_or_default());
+        let mut left = Line::from(vec![
             theme.span(Tone::Dim, format!("{:>7} ", member.at)),
-            theme.span(Tone::Accent, if member.watched { "● " } else { "  " }),
+            theme.span(Tone::Accent, if has_tile { "● " } else { "  " }),
             theme.span(Tone::Text, pad(&member.path, self.name_width) + "  "),
-            theme.span(
-                Tone::Dim,
-                without_shared_unit(&member.before, &member.after),
-            ),
-            theme.span(Tone::Dim, " → "),
+        ]);
+
+        let before = without_shared_unit(&member.before, &member.after);
+        let values = Line::from(vec![
+            theme.span(Tone::Dim, format!("{before} → ")),
             theme.span(Tone::Accent, &member.after),
         ]);
 
-        let largest = member.largest.as_deref();
-        spread(
-            left,
-            theme.line(Tone::Text, largest.unwrap_or_default()),
-            width.min(self.width.saturating_sub(2)),
-        )
+        // Half a number would mislead, and the scope beneath has both in full.
+        let fits = left.width() + values.width() + largest.width() + 2 <= width.into();
+        if fits || member.largest.is_none() {
+            left.extend(values.spans);
+        }
+        spread(left, largest, width)
     }
 }
 

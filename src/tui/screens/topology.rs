@@ -58,8 +58,10 @@ impl TopologyScreen {
 
 impl Screen for TopologyScreen {
     fn actions(&self, shared: &Shared) -> Vec<Action<Self>> {
+        let is_present = ids(shared).get(self.selected).copied() == present_topology(shared);
+        let hint = if is_present { "reset" } else { "switch" };
         let recycles = [
-            Action::new("Enter", "switch", "Switch the host to this", Self::switch),
+            Action::new("Enter", hint, "Switch the host to this", Self::switch),
             Action::new("0", "reset", "Reset the host", project::reset),
             Action::new("m", "clock", "Change the clock mode", project::switch_clock),
         ];

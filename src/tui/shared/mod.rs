@@ -132,7 +132,7 @@ impl Shared {
     pub fn need_hosts(&self) -> Result<(), Refusal> {
         require(
             !self.setup.is_recorded,
-            "this is a recorded run, open with no host and no files",
+            "this is a recorded run, open with no host and no scenario files",
         )
     }
 
@@ -186,7 +186,9 @@ impl Shared {
         let open = self.open()?;
         let path = open.selected_tile().ok_or("there is no tile")?;
         if !open.marks.pins.contains(&path) {
-            return Err(format!("{path} is not pinned. The file gives it its tile").into());
+            return Err(
+                format!("{path} is not pinned. The file or a verdict gives it its tile").into(),
+            );
         }
         self.toggle_pin(path)
     }

@@ -96,7 +96,11 @@ impl LogScreen {
             None if self.shows_messages || shared.run().is_none() => {
                 Tone::Dim.of("Asking the host…")
             }
+            _ if self.shows_messages && self.only_block.is_none() => Toned::blank(),
             _ if self.entries.is_empty() => Tone::Dim.of("Nothing was logged here."),
+            _ if self.entries.iter().all(|entry| self.is_hidden(entry)) => {
+                Tone::Dim.of("The blocks logged nothing. h shows the host's own lines.")
+            }
             _ => Tone::Dim.of("No line passes the filters above."),
         }
     }

@@ -2,6 +2,7 @@
 
 use ratatui::text::Line;
 
+use crate::analysis::wiring::Wiring;
 use crate::record::{Run, Status, Write};
 use crate::report::CautionKind;
 use crate::text::{age, count, fit, list};
@@ -20,8 +21,9 @@ struct State {
     words: Toned,
 }
 
-/// One line if the title fits beside the id and the result. Otherwise the title follows beneath.
-pub fn title(shared: &Shared, open: &OpenScenario, width: u16) -> Vec<Line<'static>> {
+/// The id, the title and the result. A title that does not fit between the other two follows beneath
+/// them, if there are rows for it.
+pub fn title(shared: &Shared, open: &OpenScenario, width: u16, rows: u16) -> Vec<Line<'static>> {
     let theme = &shared.theme;
     let scenario = open.shown();
     let State { symbol, words } = state(shared, open);
@@ -37,7 +39,10 @@ pub fn title(shared: &Shared, open: &OpenScenario, width: u16) -> Vec<Line<'stat
 
     let title = scenario.title.as_deref().unwrap_or_default();
     let beside = theme.span(Tone::Text, format!("  {title}"));
-    if left.width() + beside.width() + right.width() + 2 <= width.into() || title.is_empty() {
+    if left.width() + beside.width() + right.width() + 2 <= width.into()
+        || title.is_empty()
+        || rows < 2
+    {
         left.push_span(beside);
         return vec![spread(left, right, width)];
     }
@@ -116,6 +121,7 @@ pub fn remarks(shared: &Shared, open: &OpenScenario) -> Vec<Toned> {
                 remarks.push(Tone::Warn.of(caution.line()));
             }
         }
+        remarks.extend(missing_links(run));
         remarks.extend(writes_of_note(run));
     }
     remarks.extend(about_the_tiles(shared, open));
@@ -154,6 +160,24 @@ fn unexplained_errors(open: &OpenScenario, run: &Run) -> Vec<Toned> {
         .take(MOST_ERRORS)
         .map(|error| tone.of(error))
         .collect()
+}
+
+/// A host starts happily without a link that a block needs, and the checks then fail far from it.
+fn missing_links(run: &Run) -> Option<Toned> {
+    if run.status() != Status::Failed {
+        return None;
+    }
+    let missing = Wiring::of(None, Some(&run.graph)).missing.into_iter();
+    let names: Vec<String> = missing
+        .map(|it| format!("{}.{}", it.from, it.role))
+        .collect();
+    if names.is_empty() {
+        return None;
+    }
+    Some(Tone::Warn.of(format!(
+        "a required link is missing (T): {}",
+        list(&names, 2)
+    )))
 }
 
 /// What a run that moves equipment has written stays in sight while it goes. What was written by

@@ -5,7 +5,7 @@
 use ratatui::text::Line;
 
 use crate::analysis::finding::{Finding, MemberChange, Trend};
-use crate::analysis::{Explanation, Measurement};
+use crate::analysis::{Exception, Explanation, Measurement};
 use crate::model::{Reading, Ticks};
 use crate::record::{Attempt, Outcome, Run, StepResult, StepStatus};
 use crate::scenario::{Action, lint};
@@ -35,7 +35,10 @@ fn result_parts(open: &OpenScenario, step: usize) -> Vec<Toned> {
     let Some(run) = open.shown_run() else {
         return Vec::new();
     };
-    if let Some(again) = run.afterwards.get(&step) {
+    // A step that is part of the result keeps that result, however it ended afterwards.
+    if let Some(again) = run.afterwards.get(&step)
+        && run.attempt(step).is_none()
+    {
         let status = again.status();
         let words = format!("afterwards {} {}", status.symbol(), status.word());
         return vec![Tone::Warn.of(words)];
@@ -126,8 +129,14 @@ pub fn explanation(open: &OpenScenario, step: usize) -> Vec<Toned> {
         .afterwards
         .get(&step)
         .and_then(|again| again.outcome.as_ref());
-    if let Some(outcome) = again.filter(|outcome| outcome.result != StepResult::Ok) {
-        paragraphs.push(Tone::Bad.of(format!("afterwards: {}", outcome.detail)));
+    match again {
+        Some(outcome) if outcome.result != StepResult::Ok => {
+            paragraphs.push(Tone::Bad.of(format!("afterwards: {}", outcome.detail)));
+        }
+        Some(_) if run.attempt(step).is_some() => {
+            paragraphs.push(Tone::Warn.of("afterwards it passed"))
+        }
+        _ => {}
     }
 
     for paragraph in &mut paragraphs {
@@ -155,6 +164,8 @@ fn explained(run: &Run, explanation: &Explanation) -> Vec<Toned> {
             Finding::PassesLater { .. } | Finding::StillFails { .. } => {
                 paragraphs.push(Tone::Accent.of(upper_first(&sentence) + "."));
             }
+            // An exception stands under the title, as a doubt.
+            Finding::HostComplaint(line) if Exception::parse(line).is_some() => {}
             Finding::HostComplaint(_) | Finding::MoreComplaints(_) => {
                 from_host.push(Tone::Warn.of(sentence));
             }

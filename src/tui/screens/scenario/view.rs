@@ -37,7 +37,7 @@ pub struct ScenarioView {
 
 /// What each part has to show.
 struct Parts<'a> {
-    title: Vec<Line<'static>>,
+    title_rows: usize,
     description: Vec<Line<'static>>,
     remarks: Vec<Line<'static>>,
     steps: StepList<'a>,
@@ -65,7 +65,7 @@ impl ScenarioView {
         let Some(open) = &shared.selected else {
             return;
         };
-        let title = heading::title(shared, open, area.width);
+        let title = heading::title(shared, open, area.width, area.height);
 
         // Until it is loaded, it is not known which of the file's values are secrets.
         if !open.is_loaded {
@@ -76,10 +76,11 @@ impl ScenarioView {
             return draw_errors(title, &errors, area, buffer, shared);
         }
 
-        let parts = Parts::new(title, focus, area.width, shared, open);
+        let parts = Parts::new(title.len(), focus, area.width, shared, open);
         let areas = parts.share_rows(area).areas();
 
-        draw_lines(parts.title, areas[TITLE], buffer);
+        let title = heading::title(shared, open, area.width, areas[TITLE].height);
+        draw_lines(title, areas[TITLE], buffer);
         draw_lines(parts.description, areas[DESCRIPTION], buffer);
         draw_lines(parts.remarks, areas[REMARKS], buffer);
         parts.steps.render(areas[STEPS], buffer, &mut self.steps);
@@ -96,7 +97,7 @@ impl ScenarioView {
 
 impl<'a> Parts<'a> {
     fn new(
-        title: Vec<Line<'static>>,
+        title_rows: usize,
         focus: Option<Pane>,
         width: u16,
         shared: &'a Shared,
@@ -107,7 +108,7 @@ impl<'a> Parts<'a> {
         let is_on_record = scene.signals.run.is_some();
 
         Self {
-            title,
+            title_rows,
             description: theme.wrapped(&heading::description(open), width),
             remarks: theme.wrapped(&heading::remarks(shared, open), width),
             steps: StepList::new(open, focus == Some(Pane::Steps), width, theme),
@@ -141,7 +142,7 @@ impl<'a> Parts<'a> {
         rows.grow(SCOPE, readable_scope.min(height / 2));
 
         // Then whatever would otherwise be cut or scrolled, while the scope keeps its share.
-        rows.grow(TITLE, self.title.len());
+        rows.grow(TITLE, self.title_rows);
         rows.grow(REMARKS, self.remarks.len().min(height / 3));
         rows.grow(STEPS, self.steps.compact_rows().min(height * 2 / 5));
         rows.grow_whole(ITEMS, self.items.wrapped_rows());

@@ -16,7 +16,7 @@ use crate::tui::theme::{Theme, Tone};
 use crate::tui::widgets::looks::item_tone;
 use crate::tui::widgets::rows::{RowBudget, draw_lines};
 use crate::tui::widgets::scope::Scope;
-use crate::tui::widgets::text::{Toned, spread};
+use crate::tui::widgets::text::{Toned, cut, spread};
 
 // The parts of the screen, from the top.
 const HEADING: usize = 0;
@@ -63,8 +63,8 @@ pub fn draw(screen: &mut VerdictScreen, area: Rect, buffer: &mut Buffer, shared:
     rows.grow(SCOPE, usize::from(scope.least_rows()).min(height / 2));
     rows.grow(REMARKS, remarks.len().min(3));
     rows.grow(WRITES, writes.len().min(3));
-    rows.grow(HINTS, hints.len().min(2));
-    rows.grow(SCOPE, usize::from(scope.wanted_rows()).min(height / 2));
+    rows.grow(HINTS, hints.len().min(3));
+    rows.grow(SCOPE, usize::from(scope.wanted_rows()).min(height * 2 / 5));
     rows.grow(ITEM, item.len());
     rows.grow(REMARKS, remarks.len());
     rows.grow(WRITES, writes.len());
@@ -129,7 +129,7 @@ fn description(run: &Run) -> Vec<Toned> {
 
 /// What the run wrote and when, which is what the plant was answering to.
 fn write_lines(run: &Run, width: u16, theme: &Theme) -> Vec<Line<'static>> {
-    let mut lines: Vec<Line> = Vec::new();
+    let mut entries = Vec::new();
     let mut last_time = None;
 
     for write in run.writes.iter().take(MOST_WRITES) {
@@ -144,16 +144,10 @@ fn write_lines(run: &Run, width: u16, theme: &Theme) -> Vec<Line<'static>> {
         }
         entry.push_span(theme.span(Tone::Text, format!("{} = ", run.graph[write.member].path)));
         entry.push_span(theme.span(Tone::Accent, value));
-
-        match lines.last_mut() {
-            Some(last) if last.width() + 2 + entry.width() <= width.into() => {
-                last.push_span("  ");
-                last.extend(entry.spans);
-            }
-            _ => lines.push(entry),
-        }
+        entries.push(entry);
     }
 
+    let mut lines = flow(entries, width);
     let more = run.writes.len().saturating_sub(MOST_WRITES);
     if more > 0 {
         lines.push(theme.line(Tone::Dim, format!("and {more} more writes")));
@@ -213,27 +207,54 @@ fn warnings(open: &OpenScenario, review: &ItemReview, run: &Run) -> Vec<String> 
 /// What would make the verdict better informed: more members, or more time.
 fn hint_lines(shared: &Shared, open: &OpenScenario, run: &Run, width: u16) -> Vec<Line<'static>> {
     let theme = &shared.theme;
-    let mut lines: Vec<Line> = Vec::new();
+    let offer = |key: &str, words: String| {
+        let key = theme.span(Tone::Accent, format!("[{key}] "));
+        Line::from(vec![key, theme.span(Tone::Text, words)])
+    };
+    let mut entries = Vec::new();
 
     for (number, path) in (1..).zip(suggestions(shared)) {
-        let mut entry = theme.line(Tone::Accent, number.to_string());
-        entry.push_span(theme.span(Tone::Text, format!(" pins {path}")));
-        match lines.last_mut() {
-            Some(last) if last.width() + 2 + entry.width() <= width.into() => {
-                last.push_span("  ");
-                last.extend(entry.spans);
-            }
-            _ => lines.push(entry),
+        let key = number.to_string();
+        if open.marks.pins.contains(path) {
+            entries.push(offer(&key, format!("unpin {path}")));
+            continue;
         }
+        // The value may be all that is needed, or show at a glance that the curve is.
+        let mut entry = offer(&key, format!("pin {path} "));
+        entry.push_span(theme.span(Tone::Strong, value_at_cursor(open, run, path)));
+        entries.push(entry);
     }
 
     let is_moving = |path: &&String| is_still_moving(Signals::of(run), path);
     let moving: Vec<&String> = open.tiles.iter().filter(is_moving).collect();
     if !moving.is_empty() && can_play_on(shared).is_ok() {
-        let mut line = theme.line(Tone::Accent, "t");
-        let words = format!(" plays on, since {} had not come to rest", list(&moving, 1));
-        line.push_span(theme.span(Tone::Text, words));
-        lines.insert(0, line);
+        let words = format!("play on: {} still moving", list(&moving, 1));
+        entries.insert(0, offer("t", words));
+    }
+    flow(entries, width)
+}
+
+fn value_at_cursor(open: &OpenScenario, run: &Run, path: &str) -> String {
+    let Ok(address) = run.graph.find(path) else {
+        return String::new();
+    };
+    match run.timeline.value(&address, open.frame()) {
+        Some(value) => fit(&run.graph.reader(&address).named(&value), WIDEST_VALUE),
+        None => String::new(),
+    }
+}
+
+/// Sets entries one after the other, and begins a new line where the next does not fit.
+fn flow(entries: Vec<Line<'static>>, width: u16) -> Vec<Line<'static>> {
+    let mut lines: Vec<Line> = Vec::new();
+    for entry in entries {
+        match lines.last_mut() {
+            Some(last) if last.width() + 2 + entry.width() <= width.into() => {
+                last.push_span("  ");
+                last.extend(entry.spans);
+            }
+            _ => lines.push(cut(entry, width.into())),
+        }
     }
     lines
 }

@@ -14,7 +14,8 @@ const MOST_SUGGESTIONS: usize = 3;
 const MOST_UNASKED_TILES: usize = 6;
 
 impl OpenScenario {
-    /// The watched members, the pinned ones, and those whose check failed.
+    /// The watched members, the pinned ones, those whose check failed, and those that a verdict
+    /// rests on.
     pub(super) fn list_tiles(&self) -> Vec<String> {
         let scenario = self.shown();
         let subject = |step: usize| Some(&scenario.steps[step].action.check()?.subject.text);
@@ -27,6 +28,15 @@ impl OpenScenario {
         }
         paths.extend(&self.marks.pins);
         paths.extend(self.explanations.iter().filter_map(|it| subject(it.step)));
+
+        let reviews = self
+            .shown_assessment()
+            .into_iter()
+            .flat_map(|it| it.reviews());
+        for counted in reviews.flat_map(|review| &review.counted) {
+            let members = &counted.verdict.evidence.members;
+            paths.extend(members.iter().map(|member| &member.path));
+        }
 
         self.without_repeats(paths).into_iter().cloned().collect()
     }
@@ -63,7 +73,7 @@ impl OpenScenario {
         Some(&self.tiles[self.tile_of(&check.subject.text)?])
     }
 
-    /// The members that the selected item's words suggest, and that have no tile yet.
+    /// The members that the selected item's words suggest, besides those that have a tile anyway.
     pub fn suggested_members(&self) -> &[String] {
         let (Some(run), Some(review), Some(known)) = (
             self.shown_run(),
@@ -77,9 +87,13 @@ impl OpenScenario {
         }
 
         known.get_or_init(|| {
-            let paths = suggest_members(run, &review.item.text).into_iter();
-            let untiled = paths.filter(|path| self.tile_of(path).is_none());
-            untiled.take(MOST_SUGGESTIONS).collect()
+            // A member stays suggested once it is pinned, so that the keys keep their meaning.
+            let is_shown_anyway =
+                |path: &String| self.tile_of(path).is_some() && !self.marks.pins.contains(path);
+            let mut paths = suggest_members(run, &review.item.text);
+            paths.retain(|path| !is_shown_anyway(path));
+            paths.truncate(MOST_SUGGESTIONS);
+            paths
         })
     }
 

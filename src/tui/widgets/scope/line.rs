@@ -22,8 +22,16 @@ pub fn draw(plot: &Plot, tile: &Tile, address: &Address, place: &Place, buffer: 
     let curve = known.get(&plot.own.dots, address, Curve::of);
     let behind = plot.behind.as_ref().zip(tile.behind.as_ref());
     let behind = behind.map(|(grids, address)| known.get(&grids.dots, address, Curve::of));
-    let curves = std::iter::once(&curve).chain(&behind);
-    let scale = Scale::of(signals.graph.schema(address), curves, &tile.limits);
+    let schema = signals.graph.schema(address);
+
+    // One row has only four levels. Limits and a second line would take them from the member's own
+    // changes, and could not be told from it anyway.
+    let is_one_row = place.trace.height == 1;
+    let scale = if is_one_row {
+        Scale::of(schema, [&curve].into_iter(), &[])
+    } else {
+        Scale::of(schema, std::iter::once(&curve).chain(&behind), &tile.limits)
+    };
 
     let mut sheet = Sheet::new(buffer, place.trace, plot.scope.theme);
     let cells = curve.columns.chunks(DOTS_ACROSS);
@@ -49,7 +57,7 @@ pub fn draw(plot: &Plot, tile: &Tile, address: &Address, place: &Place, buffer: 
         draw_lone_readings(plot, address, &curve, canvas, &mut sheet);
     }
 
-    let limits = canvas.limits(plot, tile);
+    let limits = canvas.limits(plot, if is_one_row { &[] } else { &tile.limits });
     draw_line(plot, &curve, &limits, canvas, &mut sheet);
     plot.draw_writes(address, middle, &mut sheet);
     plot.explain_gaps(address, &is_gap, middle, &mut sheet);
@@ -57,7 +65,7 @@ pub fn draw(plot: &Plot, tile: &Tile, address: &Address, place: &Place, buffer: 
 
     draw_background(
         &limits,
-        &canvas.line(&behind.unwrap_or_default()),
+        &canvas.line(&behind.filter(|_| !is_one_row).unwrap_or_default()),
         &mut sheet,
     );
     draw_scale(plot, tile, canvas, place.legend, buffer);
@@ -98,9 +106,9 @@ impl Canvas {
     }
 
     /// Dotted lines, with a dot in each cell.
-    fn limits(self, plot: &Plot, tile: &Tile) -> Dots {
+    fn limits(self, plot: &Plot, limits: &[Limit]) -> Dots {
         let mut dots = Dots::new(self.width, self.height);
-        for line in limit_lines(&plot.own.cells, &tile.limits) {
+        for line in limit_lines(&plot.own.cells, limits) {
             let y = self.dot(self.level(line.limit, line.level, 1));
             for x in line.columns {
                 dots.set(x * DOTS_ACROSS, y);

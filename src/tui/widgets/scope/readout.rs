@@ -42,7 +42,7 @@ pub fn readout(scope: &Scope, tile: &Tile) -> Readout {
         member.since_mark(),
     ];
     let extras = [
-        limit_at_cursor(scope, &tile.limits),
+        member.limit(&tile.limits),
         member.behind(tile),
         member.label(),
         member.trend().or_else(|| member.age()),
@@ -120,19 +120,6 @@ pub fn chosen_limit<'a>(scope: &Scope, limits: &'a [Limit]) -> Option<&'a Limit>
     made_together.find(has_failed).or(Some(next))
 }
 
-fn limit_at_cursor(scope: &Scope, limits: &[Limit]) -> Option<Toned> {
-    let limit = chosen_limit(scope, limits)?;
-    // A result beside a value from before its check would read as that value's result.
-    let made = limit.made.filter(|made| made.moment.frame <= scope.frame());
-    Some(match made {
-        Some(made) => {
-            let words = format!("{} {}", made.result.symbol(), limit.words);
-            result_tone(made.result).of(words)
-        }
-        None => Tone::Warn.of(&limit.words),
-    })
-}
-
 /// One member at the cursor.
 struct Member<'a> {
     scope: &'a Scope<'a>,
@@ -157,6 +144,29 @@ impl Member<'_> {
             None => Tone::Strong,
         };
         tone.of(spelled(self.reader, value))
+    }
+
+    /// The check that bears on the cursor. A result beside another value than the one that was
+    /// checked would read as that value's, so it is then given with its time.
+    fn limit(&self, limits: &[Limit]) -> Option<Toned> {
+        let limit = chosen_limit(self.scope, limits)?;
+        let made = limit
+            .made
+            .filter(|it| it.moment.frame <= self.scope.frame());
+        let Some(made) = made else {
+            return Some(Tone::Warn.of(&limit.words));
+        };
+
+        let mut words = format!("{} {}", made.result.symbol(), limit.words);
+        let checked = self
+            .scope
+            .signals
+            .timeline
+            .value(self.address, made.moment.frame);
+        if checked != self.value {
+            words += &format!(" at {}", rough(made.moment.at));
+        }
+        Some(result_tone(made.result).of(words))
     }
 
     fn is_secret(&self) -> bool {
