@@ -71,7 +71,7 @@ impl Screen for TopologyScreen {
     }
 
     fn hinted_keys(&self, _: &Shared) -> String {
-        "Enter 0 m j k PageDown Esc".to_owned()
+        "Enter 0 m Esc PageDown".to_owned()
     }
 
     /// A row at a time moves through the topologies, and a page scrolls the one that is shown.

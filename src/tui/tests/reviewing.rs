@@ -193,8 +193,8 @@ fn the_verdict_screen_has_the_writes_and_offers_more_time_and_more_members() {
 
     driver.press("r v");
     driver.sees("Thermostat.TargetTemperature = 21");
-    driver.sees("t plays on, since Thermostat.CurrentTemperature");
-    driver.sees("1 pins Thermostat.TargetTemperature");
+    driver.sees("[t] play on: Thermostat.CurrentTemperature");
+    driver.sees("[1] pin Thermostat.TargetTemperature 21");
 
     driver.press("1 p Enter").sees("verdict saved");
 

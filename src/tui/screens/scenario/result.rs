@@ -52,7 +52,8 @@ fn result_parts(open: &OpenScenario, step: usize) -> Vec<Toned> {
         };
     };
     let Some(outcome) = &attempt.outcome else {
-        let so_far = run.timeline.end() - attempt.started;
+        // A polled run may have no frame yet from after the start of its step.
+        let so_far = (run.timeline.end() - attempt.started).max(Ticks::ZERO);
         return vec![Tone::Accent.of(format!("{so_far} in"))];
     };
 
