@@ -27,7 +27,7 @@ use std::process::ExitCode;
 
 const SCALES: [u32; 2] = [1, 10];
 
-const BENCHMARKS: [Benchmark; 8] = [
+const BENCHMARKS: [Benchmark; 9] = [
     Benchmark::new("commands", "run", commands::run),
     Benchmark::new("commands", "suite", commands::suite),
     Benchmark::new("commands", "validate", commands::validate),
@@ -35,7 +35,8 @@ const BENCHMARKS: [Benchmark; 8] = [
     Benchmark::new("player", "keys", player::keys),
     Benchmark::new("player", "bytes", player::bytes),
     Benchmark::new("player", "idle", player::idle),
-    Benchmark::new("record", "record", record::record),
+    Benchmark::new("record", "wide", record::wide),
+    Benchmark::new("record", "long", record::long),
 ];
 
 struct Benchmark {

@@ -24,7 +24,14 @@ impl Timings {
         self.0[self.0.len() / 2]
     }
 
-    pub fn percentile_99(&self) -> f64 {
+    /// The 99th percentile, and then the median.
+    pub fn describe(&self) -> String {
+        let slow = self.percentile_99();
+        let median = self.median();
+        format!("{slow:.1} ms (median {median:.1})")
+    }
+
+    fn percentile_99(&self) -> f64 {
         let rank = (self.0.len() * 99).div_ceil(100);
         self.0[rank - 1]
     }

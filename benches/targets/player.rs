@@ -28,7 +28,7 @@ pub fn start(scale: u32) {
     let (_socket, dead) = dead_port();
     let line = format!("--port {dead}");
 
-    let first_frame = time_until_shown(&project, &line, "q quit").median();
+    let first_frame = time_until_shown(&project, &line, "? help").median();
     let list = time_until_shown(&project, &line, "s100 ").median();
 
     println!("{count} scenarios: first frame {first_frame:.1} ms, with the list {list:.1} ms");
@@ -58,10 +58,10 @@ pub fn keys(scale: u32) {
     let host = project.host(&format!("--real-clock --tick-ms {tick_ms}"));
 
     let mut terminal = open_load(&project, &host);
-    let watching = describe_latency(&key_latency(&mut terminal));
+    let watching = key_latency(&mut terminal).describe();
 
     terminal.press("r").sees("s in");
-    let running = describe_latency(&key_latency(&mut terminal));
+    let running = key_latency(&mut terminal).describe();
 
     let events = blocks * MEMBERS_PER_BLOCK * TICKS_PER_SECOND;
     println!("{events} events a second, 99th percentile: {watching} watching, {running} in a run");
@@ -69,7 +69,7 @@ pub fn keys(scale: u32) {
 
 /// Moves the cursor onto the second step and off it again, over and over.
 fn key_latency(terminal: &mut Terminal) -> Timings {
-    let moves = [("j", "▶ ·  2"), ("k", "  ·  2")];
+    let moves = [("j", "▶ · 2"), ("k", "  · 2")];
     let mut times = Vec::new();
 
     for (key, second_row) in moves.into_iter().cycle().take(KEY_PRESSES) {
@@ -81,12 +81,6 @@ fn key_latency(terminal: &mut Terminal) -> Timings {
         }));
     }
     Timings::new(times)
-}
-
-fn describe_latency(timings: &Timings) -> String {
-    let slow = timings.percentile_99();
-    let median = timings.median();
-    format!("{slow:.1} ms (median {median:.1})")
 }
 
 /// What ten live tiles write to the terminal over a minute, and whether memory grows meanwhile.

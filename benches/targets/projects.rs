@@ -7,22 +7,29 @@ use crate::support::Project;
 /// How many members the demo's `SignalBank` has. All of them change at every tick.
 pub const MEMBERS_PER_BLOCK: u32 = 19;
 
-const LONGEST_ADVANCE_SECONDS: u32 = 200;
+/// An advance is cut into a slice for each second, but into no more than this many.
+pub const MOST_SLICES: u32 = 200;
 
 /// A plant of signal banks, and a scenario `load` that watches ten of their members while the
-/// clock advances by `seconds`.
+/// clock advances by `seconds`, a second at a time.
 pub fn plant(block_count: u32, seconds: u32) -> Project {
+    let steps = (0..seconds)
+        .step_by(MOST_SLICES as usize)
+        .map(|elapsed| advance((seconds - elapsed).min(MOST_SLICES)))
+        .collect();
+    plant_with(block_count, steps, 10)
+}
+
+/// A plant of signal banks, and a scenario `load` with these steps. It watches the first
+/// `tile_count` members of the first bank.
+pub fn plant_with(block_count: u32, steps: Vec<Value>, tile_count: u32) -> Project {
     let project = Project::empty();
 
     let blocks: Vec<Value> = (0..block_count).map(signal_bank).collect();
     let topology = json!({"id": "default", "logicBlockInstances": blocks});
     project.write("topologies/default.topology.json", topology.to_string());
 
-    let steps: Vec<Value> = (0..seconds)
-        .step_by(LONGEST_ADVANCE_SECONDS as usize)
-        .map(|elapsed| advance((seconds - elapsed).min(LONGEST_ADVANCE_SECONDS)))
-        .collect();
-    let watch: Vec<String> = (1..=10)
+    let watch: Vec<String> = (1..=tile_count)
         .map(|number| format!("B0.Signal{number}"))
         .collect();
     project.scenario("load", json!({"steps": steps, "watch": watch}));
