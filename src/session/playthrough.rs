@@ -157,6 +157,9 @@ impl<'a, 'lock> Playthrough<'a, 'lock> {
                 Ok(_) => {
                     let serving = self.engine.afterwards(request);
                     self.guard.unless_interrupted(serving).await?;
+                    if let Some(lost) = self.engine.lost().cloned() {
+                        self.engine.sink.notice(Notice::HostLost(lost));
+                    }
                 }
                 Err(error) => self.engine.sink.notice(Notice::NoLock(error)),
             }

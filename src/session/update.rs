@@ -7,6 +7,7 @@ use super::lock::LockError;
 use super::snapshot::Newer;
 use crate::engine::Phase;
 use crate::record::{Run, StorageFault};
+use crate::target::Fault;
 
 /// Updates come in the order in which things happened. By the time that a phase, a note or a notice
 /// arrives, the watcher has been given the run as it was at that moment.
@@ -38,6 +39,9 @@ pub enum Notice {
     ResultSaved(PathBuf),
     #[error("stepped back; the replay matches the record")]
     ReplayMatches,
+    /// The host went away in the middle of what was asked for after the run.
+    #[error("the run no longer has the host: {0}")]
+    HostLost(Fault),
     /// What was asked for after the run is not done, since someone else has the host by now.
     #[error(transparent)]
     NoLock(LockError),

@@ -101,10 +101,13 @@ pub fn write_by_hand(shared: &mut Shared, path: String, value: Value) -> Outcome
 fn can_add(shared: &Shared) -> Result<(), Refusal> {
     shared.need_hosts()?;
     shared.need_run()?;
-    require(
-        shared.open()?.file.dialect == Dialect::DALE,
-        "checks cannot be added to a PLC scenario from here",
-    )
+
+    let dialect = shared.open()?.file.dialect;
+    if dialect != Dialect::DALE {
+        let name = dialect.display_name;
+        return Err(format!("checks cannot be added to a {name} scenario from here").into());
+    }
+    Ok(())
 }
 
 /// Something that can be added to the file, after this step or else before the first.
