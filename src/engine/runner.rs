@@ -244,7 +244,9 @@ impl<'a, T: Target, S: EventSink> Engine<'a, T, S> {
     }
 
     pub(super) fn lose_host(&mut self, fault: Fault) -> &Fault {
-        let why = self.observer.secrets.hide(&fault.to_string());
+        // The host's own words may repeat a secret that it was sent.
+        let fault = fault.without(&self.observer.secrets);
+        let why = fault.to_string();
         tracing::info!(step = self.position.step, why, "the host is lost");
         self.lost.insert(fault)
     }
