@@ -146,7 +146,10 @@ mod tests {
 
     #[test]
     fn an_interface_with_no_link_is_missing_only_if_it_needs_one() {
-        let interface = |name: &str, multiplicity: &str| json!({"identifier": name, "annotations": {"multiplicity": multiplicity}});
+        let interface = |name: &str, multiplicity: &str| {
+            let annotations = json!({"multiplicity": multiplicity});
+            json!({"identifier": name, "annotations": annotations})
+        };
         let configuration = json!({
             "logicBlocks": [
                 {"name": "Battery", "interfaces": [

@@ -76,7 +76,8 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// One for each watched member and each that a verdict names. A struct gives one for each field.
+    /// One for each watched member and each that a verdict names. A struct gives one for each
+    /// field.
     pub fn all(report: &Report) -> Vec<Self> {
         let run = &*report.run;
         let signals = Signals::of(run);
@@ -161,7 +162,8 @@ impl Figure {
         Some(())
     }
 
-    /// Only limits that reach the right edge are named there. Each check's own title names the rest.
+    /// Only limits that reach the right edge are named there. Each check's own title names the
+    /// rest.
     fn add_limits(&mut self, grid: &Grid, limits: &[Limit], y: impl Fn(f64) -> f64) {
         let mut named: Vec<(f64, &str)> = Vec::new();
         for line in limit_lines(grid, limits) {

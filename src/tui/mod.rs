@@ -1,7 +1,7 @@
 //! The player.
 //!
-//! A [`message`] goes to the [`app`], which changes its state and gives back effects. That update is
-//! pure. The [`effects`] are performed on other threads, and are answered by further messages.
+//! A [`message`] goes to the [`app`], which changes its state and gives back effects. That update
+//! is pure. The [`effects`] are performed on other threads, and are answered by further messages.
 //!
 //! | Module | Its one job |
 //! |---|---|

@@ -138,7 +138,8 @@ impl<W: Write> Player<W> {
         frame
     }
 
-    /// Ends the job and finishes the writes. Gives all that would otherwise be lost with the screen.
+    /// Ends the job and finishes the writes. Gives all that would otherwise be lost with the
+    /// screen.
     pub fn leave(self) -> Farewell {
         let leaving = self.app.leaving.unwrap_or(Leaving::Closed);
         let last_words = self.effects.finish(leaving);

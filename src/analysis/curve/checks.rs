@@ -86,8 +86,9 @@ pub fn checks(signals: Signals, address: &Address) -> Vec<Limit> {
 /// Where to draw the levels of a member's checks.
 ///
 /// If all have the same levels, those run the whole width. Otherwise each runs from the check
-/// before it to its own, and those of the last check or the next to come run on to the edge. Where values
-/// are sampled a long line would be taken for the trace, so each is only a stub beside its check.
+/// before it to its own, and those of the last check or the next to come run on to the edge. Where
+/// values are sampled a long line would be taken for the trace, so each is only a stub beside its
+/// check.
 pub fn limit_lines<'a>(grid: &Grid, limits: &'a [Limit]) -> Vec<LimitLine<'a>> {
     let last_column = grid.columns() - 1;
     let lines_of = |limit: &'a Limit, columns: RangeInclusive<usize>| {

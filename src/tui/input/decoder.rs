@@ -108,7 +108,8 @@ impl Decoder {
     }
 
     fn progress(&self) -> Progress {
-        // An `M` after an `Esc` that has stood alone is more likely typed, and so are the next keys.
+        // An `M` after an `Esc` that has stood alone is more likely typed, and so are the next
+        // keys.
         if self.pending == OLD_MOUSE_START && self.passed_on > 0 {
             return Progress::Broken;
         }

@@ -1,7 +1,7 @@
 //! What all screens share: the library, the selected scenario, the hosts and the job under way.
 //!
-//! Nothing here waits or does I/O. Work for the outside world is asked for as an [`Effect`], and its
-//! answer comes back as news.
+//! Nothing here waits or does I/O. Work for the outside world is asked for as an [`Effect`], and
+//! its answer comes back as news.
 //!
 //! | Module | Its one job |
 //! |---|---|

@@ -13,7 +13,8 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// The editor that `VISUAL` names, or else `EDITOR`, or else the one that the system comes with.
+    /// The editor that `VISUAL` names, or else `EDITOR`, or else the one that the system comes
+    /// with.
     pub fn of_user() -> io::Result<Self> {
         for variable in ["VISUAL", "EDITOR"] {
             let command_line = std::env::var(variable).unwrap_or_default();

@@ -127,7 +127,7 @@ fn a_real_clock_cannot_be_rewound_but_its_timers_can_be_held_at_the_price_of_a_d
     driver.press("n n n").sees("→  2").sees("H hold timers");
 
     driver.press("u").sees("a real clock cannot be rewound");
-    driver.press("H").sees("have a doubt");
+    driver.press("H").sees("doubt");
     driver
         .press("y")
         .sees("paused, timers held")

@@ -1,9 +1,10 @@
 //! The scope on the scenario screen: its cursor, its zoom, and what it shows.
 
 use crossterm::event::{MouseButton, MouseEventKind};
+use serde_json::json;
 
 use super::Driver;
-use crate::testing::Lab;
+use crate::testing::{Lab, dale};
 use crate::tui::Opening;
 
 /// A player on a run of `grid-limit` that has just failed.
@@ -108,4 +109,34 @@ fn the_demo_opens_on_a_run_of_its_sample_and_makes_only_one() {
     let mut second = Driver::with(&lab, showcase());
     second.sees("passed");
     assert_eq!(second.shared().ticket, 0);
+}
+
+#[test]
+fn a_tick_beside_a_later_value_says_when_its_check_was_made() {
+    let lab = Lab::new();
+    let mut driver = Driver::on(&lab, "warm-up");
+
+    driver.press("r t").sees("31.0 s").until_ended();
+
+    assert!(
+        driver
+            .frame_at(160, 48)
+            .contains("Idle  ✓ == Heating at 1 s")
+    );
+}
+
+#[test]
+fn a_number_has_more_digits_only_where_the_check_turns_on_them() {
+    let lab = Lab::new();
+    let temperature = "Thermostat.CurrentTemperature";
+    let steps = json!([
+        {"set": temperature, "value": 20.04},
+        {"expect": {"property": temperature, "above": 19}},
+        {"expect": {"property": temperature, "above": 20}},
+    ]);
+    lab.write("scenarios/t.scenario.json", &dale(json!({"steps": steps})));
+    let mut driver = Driver::on(&lab, "t");
+
+    driver.press("r").sees("20.0 °C, 1.04 to spare");
+    driver.sees("20.04 °C, 0.04 to spare");
 }

@@ -135,8 +135,8 @@ fn hold_timers<S>(_: &mut S, _: &mut Shared) -> Outcome {
              until the run goes on.",
         ),
         Tone::Warn.of(
-            "The blocks' own clocks do not stop, and ticks that fall due are lost. So this run will \
-             have a doubt, and cannot be verified until someone settles that.",
+            "The blocks' own clocks do not stop, and ticks that fall due are lost. So this run \
+             will have a doubt, and cannot be verified until someone settles that.",
         ),
     ];
     Ok(Next::open(Question::new(

@@ -138,7 +138,10 @@ mod tests {
     use super::*;
 
     fn graph() -> Graph {
-        let block = |id: &str, name: &str| json!({"id": id, "name": name, "typeFullName": format!("Plant.{name}Block")});
+        let block = |id: &str, name: &str| {
+            let class = format!("Plant.{name}Block");
+            json!({"id": id, "name": name, "typeFullName": class})
+        };
         let configuration =
             json!({"logicBlocks": [block("lb_1", "Pump"), block("lb_10", "Valve")]});
         Graph::from_configuration(&configuration.to_string()).unwrap()

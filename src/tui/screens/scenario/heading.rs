@@ -21,8 +21,8 @@ struct State {
     words: Toned,
 }
 
-/// The id, the title and the result. A title that does not fit between the other two follows beneath
-/// them, if there are rows for it.
+/// The id, the title and the result. A title that does not fit between the other two follows
+/// beneath them, if there are rows for it.
 pub fn title(shared: &Shared, open: &OpenScenario, width: u16, rows: u16) -> Vec<Line<'static>> {
     let theme = &shared.theme;
     let scenario = open.shown();

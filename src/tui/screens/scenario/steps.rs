@@ -241,8 +241,8 @@ impl<'a> StepList<'a> {
         rows
     }
 
-    /// The first step to draw: as near as can be to the last one, with the selected step in view and
-    /// no row left empty at the end.
+    /// The first step to draw: as near as can be to the last one, with the selected step in view
+    /// and no row left empty at the end.
     fn first_shown(
         &self,
         last_top: usize,

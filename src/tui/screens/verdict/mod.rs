@@ -1,7 +1,7 @@
 //! Judging one item, with all the evidence in sight.
 //!
-//! This file has the state and the keys, `view` the drawing, and `saving` makes the verdict. A draft
-//! is kept in [`Shared`], so that it outlives the screen.
+//! This file has the state and the keys, `view` the drawing, and `saving` makes the verdict. A
+//! draft is kept in [`Shared`], so that it outlives the screen.
 
 mod judged;
 mod saving;

@@ -28,7 +28,7 @@ pub fn draw(plot: &Plot, tile: &Tile, address: &Address, place: &Place, buffer: 
     // changes, and could not be told from it anyway.
     let is_one_row = place.trace.height == 1;
     let scale = if is_one_row {
-        Scale::of(schema, [&curve].into_iter(), &[])
+        Scale::of(schema, [&curve], &[])
     } else {
         Scale::of(schema, std::iter::once(&curve).chain(&behind), &tile.limits)
     };

@@ -29,7 +29,8 @@ pub struct Memo<T> {
 impl<T: Clone> Memo<T> {
     /// What `make` gives for a member on a grid.
     pub fn get(&self, grid: &Grid, address: &Address, make: fn(&Grid, &Address) -> T) -> T {
-        // Live values are few and have no id. Samples are few, and a step can add one with no frame.
+        // Live values are few and have no id. Samples are few, and a step can add one with no
+        // frame.
         let Some(run) = grid.signals.run.filter(|_| !grid.signals.is_sampled()) else {
             return make(grid, address);
         };

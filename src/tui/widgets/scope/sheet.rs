@@ -55,7 +55,8 @@ impl<'a> Sheet<'a> {
         true
     }
 
-    /// Writes a text with a free cell on each side of it, as near to centred on `x` as the edges allow.
+    /// Writes a text with a free cell on each side of it, as near to centred on `x` as the edges
+    /// allow.
     pub fn write_centred(&mut self, x: usize, y: usize, tone: Tone, text: &str) -> bool {
         let width = self.theme.span(tone, text).width();
         let start = x.saturating_sub(width.saturating_sub(1) / 2);
