@@ -65,6 +65,16 @@ impl Step {
         format!("{section} {}", self.number)
     }
 
+    /// "s2", "3" or "o1", for where there is no room for the [`name`](Self::name).
+    pub fn short_name(&self) -> String {
+        let prefix = match self.section {
+            Section::Setup => "s",
+            Section::Steps => "",
+            Section::Outcomes => "o",
+        };
+        format!("{prefix}{}", self.number)
+    }
+
     /// `target` in the host's report.
     pub fn target(&self) -> String {
         match &self.action {

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::Moment;
 use crate::model::{Address, Format, Graph, Kind, Reading, duration};
 use crate::record::{Point, Run, Slice, Timeline, ValueRef};
+use crate::text::upper_first;
 
 /// A struct with more fields than this is data, and is shown whole.
 const MOST_FIELDS: usize = 64;
@@ -125,7 +126,7 @@ impl<'a> Signals<'a> {
         let mut parts = Vec::new();
         for name in names {
             let mut field = address.clone();
-            field.fields.push(capitalised(name));
+            field.fields.push(upper_first(name));
             parts.extend(self.parts(field));
         }
         parts
@@ -165,13 +166,4 @@ pub(super) fn height(value: ValueRef, format: Format) -> Option<f64> {
         }
         _ => None,
     }
-}
-
-/// A field's name as authors write it.
-fn capitalised(name: &str) -> String {
-    let mut name = name.to_owned();
-    if let Some(first) = name.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    name
 }

@@ -18,19 +18,17 @@ pub fn step_spans(run: &Run) -> Vec<StepSpan> {
     let mut spans = Vec::new();
     for (index, attempt) in attempts(run) {
         let step = &run.scenario.steps[index];
-        let prefix = match step.section {
-            Section::Setup if attempt.status() != StepStatus::Failed => continue,
-            Section::Setup => "s",
-            Section::Steps => "",
-            Section::Outcomes => "o",
-        };
+        if step.section == Section::Setup && attempt.status() != StepStatus::Failed {
+            continue;
+        }
+
         let to = ended(run, attempt);
         let from = Moment {
             at: attempt.started.min(to.at),
             frame: attempt.first_frame,
         };
         spans.push(StepSpan {
-            label: format!("{prefix}{}", step.number),
+            label: step.short_name(),
             from,
             to,
             status: attempt.status(),

@@ -7,11 +7,13 @@ use super::scope;
 
 /// Each group of glyphs, and what stands in for them.
 const STAND_INS: &[(&str, char)] = &[
-    ("─┄–—", '-'),
+    ("─–—", '-'),
     ("━", '='),
-    ("│┊├┤", '|'),
-    ("┃█", '#'),
-    ("╭╮╰╯✓☑", '+'),
+    ("│▏├┤", '|'),
+    ("┊", '!'),
+    ("┆", ':'),
+    ("┃█▌", '#'),
+    ("╭╮╰╯┐┘┬✓☑", '+'),
     ("✗☒×", 'x'),
     ("⊘", '/'),
     ("▶▸→≥", '>'),
@@ -19,11 +21,12 @@ const STAND_INS: &[(&str, char)] = &[
     ("●•◆", '*'),
     ("▲↑", '^'),
     ("▼▾↓", 'v'),
-    ("…◐", '~'),
+    ("…◐±", '~'),
     ("°○", 'o'),
     ("☐", '_'),
-    ("·░", '.'),
+    ("·┄░", '.'),
     ("µ", 'u'),
+    ("Δ", 'd'),
 ];
 
 pub fn reduce(buffer: &mut Buffer) {
@@ -37,17 +40,19 @@ pub fn reduce(buffer: &mut Buffer) {
         } else if !cell.symbol().is_ascii() {
             cells_covered = cell.symbol().width().saturating_sub(1);
             let glyph = cell.symbol().chars().next().unwrap_or(' ');
-            cell.set_char(stand_in(glyph));
+            cell.set_char(stand_in(glyph).unwrap_or('?'));
         }
     }
 }
 
-fn stand_in(glyph: char) -> char {
+/// `None` for a glyph that has no likeness in ASCII.
+pub fn stand_in(glyph: char) -> Option<char> {
     // An ASCII letter with a combining accent loses only the accent.
     if glyph.is_ascii() {
-        return glyph;
+        return Some(glyph);
     }
-    let listed = STAND_INS.iter().find(|(glyphs, _)| glyphs.contains(glyph));
-    let listed = listed.map(|(_, plain)| *plain);
-    scope::ascii_stand_in(glyph).or(listed).unwrap_or('?')
+    match STAND_INS.iter().find(|(glyphs, _)| glyphs.contains(glyph)) {
+        Some((_, plain)) => Some(*plain),
+        None => scope::braille_stand_in(glyph),
+    }
 }

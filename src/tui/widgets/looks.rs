@@ -42,13 +42,12 @@ pub fn headline_tone(headline: Headline) -> Tone {
 }
 
 /// The tone for the severity that a block's author gave to a value of an enum.
-pub fn severity_tone(severity: Option<Severity>) -> Tone {
+pub fn severity_tone(severity: Severity) -> Tone {
     match severity {
-        Some(Severity::Success) => Tone::Good,
-        Some(Severity::Warning) => Tone::Warn,
-        Some(Severity::Error) => Tone::Bad,
-        Some(Severity::Info) => Tone::Info,
-        _ => Tone::Text,
+        Severity::Success => Tone::Good,
+        Severity::Info => Tone::Info,
+        Severity::Warning => Tone::Warn,
+        Severity::Error => Tone::Bad,
     }
 }
 

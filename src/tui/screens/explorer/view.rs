@@ -166,7 +166,8 @@ fn value_spans(scene: Scene, address: &Address, shared: &Shared) -> Line<'static
         return Line::default();
     };
 
-    let mut line = theme.line(severity_tone(reader.severity(&value)), reader.named(&value));
+    let tone = reader.severity(&value).map_or(Tone::Text, severity_tone);
+    let mut line = theme.line(tone, reader.named(&value));
     let quality = timeline.quality(address.member, scene.frame());
     if let Some(quality) = quality.filter(|quality| !Reading::is_confirmed(quality)) {
         line.push_span(theme.span(Tone::Bad, format!("  {quality}")));

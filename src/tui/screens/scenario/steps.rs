@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::result::{explanation, step_result};
 use crate::record::StepStatus;
-use crate::scenario::{Section, Step};
+use crate::scenario::Step;
 use crate::text::{pad, wrap};
 use crate::tui::shared::OpenScenario;
 use crate::tui::theme::{Theme, Tone};
@@ -63,7 +63,7 @@ impl<'a> StepList<'a> {
     pub fn new(open: &'a OpenScenario, is_focused: bool, width: u16, theme: &'a Theme) -> Self {
         let steps = &open.shown().steps;
         let measured = || steps.iter().take(MOST_MEASURED).chain(steps.last());
-        let number_width = measured().map(|step| number(step).len()).max();
+        let number_width = measured().map(|step| step.short_name().len()).max();
         let label_widths = measured().filter_map(label).map(UnicodeWidthStr::width);
         let widest_that_fits = label_widths.filter(|label| *label <= usize::from(width) * 2 / 5);
 
@@ -149,7 +149,7 @@ impl<'a> StepList<'a> {
             symbol,
             self.theme.span(
                 Tone::Dim,
-                format!(" {:>width$} ", number(step), width = self.number_width),
+                format!(" {:>width$} ", step.short_name(), width = self.number_width),
             ),
         ])
     }
@@ -309,13 +309,4 @@ impl StatefulWidget for StepList<'_> {
 
 fn label(step: &Step) -> Option<&str> {
     step.label.as_deref().filter(|label| !label.is_empty())
-}
-
-/// Setup entries and outcomes count apart from the steps, so they get a letter.
-fn number(step: &Step) -> String {
-    match step.section {
-        Section::Setup => format!("s{}", step.number),
-        Section::Steps => step.number.to_string(),
-        Section::Outcomes => format!("o{}", step.number),
-    }
 }

@@ -1,36 +1,15 @@
-//! The symbols of the scope's plots, for a terminal that has only ASCII.
+//! The Braille cells of the scope's curves, for a terminal that has only ASCII.
 
 use super::dots::{dots_of, rows_of};
 
-/// The stand-in for a symbol that the scope draws. `None` for any other.
-pub fn ascii_stand_in(symbol: char) -> Option<char> {
-    if let Some(dots) = dots_of(symbol) {
-        return Some(stand_in_for_braille(dots));
-    }
-    Some(match symbol {
-        '─' | '–' => '-',
-        '━' => '=',
-        '┄' | '·' => '.',
-        '│' | '▏' | '┤' => '|',
-        '┊' => '!',
-        '┆' => ':',
-        '▌' => '#',
-        '┐' | '┘' | '┬' | '✓' => '+',
-        '✗' | '×' => 'x',
-        '•' | '◆' => '*',
-        '▲' | '↑' => '^',
-        '▼' | '↓' | '▾' => 'v',
-        '←' => '<',
-        '→' => '>',
-        'Δ' => 'd',
-        '…' | '±' => '~',
-        _ => return None,
-    })
+/// `None` for a symbol that is no Braille cell.
+pub fn braille_stand_in(symbol: char) -> Option<char> {
+    dots_of(symbol).map(stand_in_for_dots)
 }
 
 /// A curve keeps its height within the cell, and a dotted limit line stays dotted. The rows of a
 /// Braille cell run from 0 at the top to 3.
-fn stand_in_for_braille(dots: u8) -> char {
+fn stand_in_for_dots(dots: u8) -> char {
     let rows: Vec<usize> = rows_of(dots).collect();
     let is_single = dots.count_ones() == 1;
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
 use super::plot::Plot;
-use super::readout::{label, severity_tone, spelled};
+use super::readout::{label, spelled};
 use super::sheet::Sheet;
 use super::tile::Tile;
 use crate::analysis::curve::{Band, Grid, bands};
@@ -16,6 +16,7 @@ use crate::model::Address;
 use crate::model::display::Reader;
 use crate::text::fit;
 use crate::tui::theme::Tone;
+use crate::tui::widgets::looks::severity_tone;
 
 /// A name that is cut shorter than this says nothing.
 const SHORTEST_NAME: usize = 3;

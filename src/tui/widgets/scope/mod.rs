@@ -33,7 +33,7 @@ use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
 pub use crate::analysis::curve::next_change;
-pub use ascii::ascii_stand_in;
+pub use ascii::braille_stand_in;
 pub use view::{Hit, ScopeView};
 
 use crate::analysis::curve::{Signals, Window};

@@ -6,9 +6,10 @@ use super::Scope;
 use super::tile::Tile;
 use crate::analysis::curve::{CheckResult, Limit, Trend, last_reading, trend, writes};
 use crate::model::display::Reader;
-use crate::model::{Address, Severity, Ticks, mask};
+use crate::model::{Address, Ticks, mask};
 use crate::text::fit;
 use crate::tui::theme::Tone;
+use crate::tui::widgets::looks::severity_tone;
 use crate::tui::widgets::text::Toned;
 
 /// No tile has room for more of a value than this.
@@ -76,15 +77,6 @@ pub fn label(reader: Reader, value: &Value) -> Option<String> {
 /// A quality without the details that a gateway adds in brackets.
 pub fn quality_name(quality: &str) -> &str {
     quality.split('(').next().unwrap_or(quality)
-}
-
-pub fn severity_tone(severity: Severity) -> Tone {
-    match severity {
-        Severity::Success => Tone::Good,
-        Severity::Info => Tone::Info,
-        Severity::Warning => Tone::Warn,
-        Severity::Error => Tone::Bad,
-    }
 }
 
 pub fn result_tone(result: CheckResult) -> Tone {

@@ -9,6 +9,7 @@ use crate::model::Ticks;
 use crate::record::Run;
 use crate::testing::{Lab, seeded};
 use crate::text::is_unsafe;
+use crate::tui::widgets::ascii;
 
 /// What a scope borrows.
 struct Bench {
@@ -136,10 +137,10 @@ fn every_symbol_has_a_stand_in() {
 
         // A unit is the host's text, and not the scope's symbol.
         for symbol in screen.chars().filter(|it| !it.is_ascii() && *it != '°') {
-            assert!(ascii_stand_in(symbol).is_some(), "{symbol}");
+            assert!(ascii::stand_in(symbol).is_some(), "{symbol}");
         }
     }
-    let stand_ins: Option<String> = "⠉⠒⠤⣀⡇⠄⠁".chars().map(ascii_stand_in).collect();
+    let stand_ins: Option<String> = "⠉⠒⠤⣀⡇⠄⠁".chars().map(ascii::stand_in).collect();
     assert_eq!(stand_ins.as_deref(), Some("\"--_|.'"));
 }
 
